@@ -1,0 +1,86 @@
+# make        builds build/lifed, and installs nothing
+# make run    installs what is missing, builds, and starts the daemon (ARGS="--port 9000")
+# make test   installs what is missing and runs the tests
+# docs/development.md lists the other targets.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-print-directory
+
+# Each variant builds in its own folder: release, asan, tsan or fuzz.
+VARIANT ?= release
+OUT := build/$(VARIANT)
+JOBS := $(shell nproc 2>/dev/null || echo 2)
+
+CFLAGS ?= -O2 -g
+FLAGS_release := $(CFLAGS)
+FLAGS_asan := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_tsan := -O1 -g1 -fsanitize=thread
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
+ifeq ($(VARIANT),fuzz)
+CC := clang
+endif
+
+LIBRARIES := libmicrohttpd libwebsockets jansson sqlite3 zlib libdeflate libzip expat
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -Iinclude $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
+	-Werror=implicit-function-declaration $(if $(CI),-Werror)
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(FLAGS_$(VARIANT)) -pthread -MMD -MP
+LINK = $(CC) $(FLAGS_$(VARIANT)) $(LDFLAGS) -pthread -Wl,--as-needed
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+SOURCES := $(filter-out server/app/main.c,$(shell find server -name '*.c' | sort))
+OBJECTS := $(SOURCES:%.c=$(OUT)/%.o) $(OUT)/embedded.o
+ARCHIVE := $(OUT)/liblifed.a
+EMBEDDED := $(shell find web patterns docs/openapi.json -type f ! -name '.*' ! -name package.json \
+	2>/dev/null | sort)
+
+.PHONY: all run clean format print-lint-flags FORCE
+
+all: build/lifed
+
+build/lifed: $(OUT)/lifed
+	cp -f $< $@
+
+$(OUT)/lifed: $(OUT)/server/app/main.o $(ARCHIVE)
+	@echo "link $@"
+	@$(LINK) -o $@ $^ $(LDLIBS)
+
+$(ARCHIVE): $(OBJECTS) build/inputs
+	@rm -f $@
+	@$(AR) qcs $@ $(OBJECTS)
+
+$(OUT)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(COMPILE) -c -o $@ $<
+
+# Rewritten only when a file comes or goes, which no timestamp would show.
+build/inputs: FORCE
+	@mkdir -p $(@D)
+	@echo $(SOURCES) $(EMBEDDED) | cmp -s - $@ || echo $(SOURCES) $(EMBEDDED) >$@
+
+build/embedded.c: .make/embed build/inputs $(EMBEDDED)
+	@.make/embed $(EMBEDDED) >$@
+
+$(OUT)/embedded.o: build/embedded.c
+	@mkdir -p $(@D)
+	@$(COMPILE) -c -o $@ $<
+
+run:
+	@.make/need build
+	@$(MAKE) -s -j$(JOBS) all
+	@exec build/lifed $(ARGS)
+
+format:
+	clang-format -i $(shell find include server tests -name '*.[ch]' ! -path '*/node_modules/*')
+
+print-lint-flags:
+	@echo $(LANGUAGE) $(TEST_INCLUDES)
+
+clean:
+	rm -rf build
+
+include tests/tests.mk $(wildcard tests/*/*.mk .make/*.mk)
+-include $(shell find $(OUT) -name '*.d' 2>/dev/null)

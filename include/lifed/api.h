@@ -1,0 +1,111 @@
+/*
+ * The REST interface as plain structs, so that tests need no sockets. A request is first admitted,
+ * from its head alone, then handled once its body is in. Admission is the one place that decides
+ * Host, Origin and token, for HTTP and the stream alike.
+ */
+#pragma once
+
+#include "lifed/buffer.h"
+#include "lifed/library.h"
+#include "lifed/registry.h"
+
+typedef struct Api Api;
+
+typedef struct {
+    size_t json_body, upload, unpacked; /* bytes */
+    size_t reply_cells;
+    int64_t query_time; /* nanoseconds for a replay, an analysis or a census */
+} ApiLimits;
+
+ApiLimits api_default_limits(void);
+
+/* All of it is borrowed for the Api's life. */
+typedef struct {
+    Registry *registry;
+    const Library *library;
+    Pool *pool;
+    Budget *budget;
+    const char *token;      /* the owner's; NULL makes everyone an owner */
+    const char *public_url; /* may be NULL */
+    const char *const *allowed_hosts;
+    size_t allowed_host_count;
+    ApiLimits limits;
+    /* Appends the network's own lines to /metrics. May be NULL. */
+    void (*add_metrics)(void *context, Work *work, Buffer *out);
+    void *metrics_context;
+} ApiOptions;
+
+Api *api_create(Work *work, const ApiOptions *options);
+/* Cancels the queries under way, for a prompt stop. */
+void api_stop(Api *api);
+void api_destroy(Api *api);
+
+typedef struct {
+    const char *name, *value; /* decoded; a query key without a value has an empty one */
+} ApiField;
+
+typedef struct {
+    const char *method;
+    const char *path; /* decoded, without the query */
+    const ApiField *query, *headers;
+    size_t query_count, header_count;
+    const char *body;
+    size_t body_size;
+} ApiRequest;
+
+/* NULL if absent. Header names match in any case. */
+const char *api_header(const ApiRequest *request, const char *name);
+const char *api_query(const ApiRequest *request, const char *name);
+
+enum {
+    API_MAX_HEADERS = 4,
+    API_HEADER_SIZE = 512
+};
+
+/* Starts zeroed. The caller frees `body`. */
+typedef struct {
+    int status;
+    const char *content_type; /* static; NULL without a body */
+    Buffer body;
+    struct {
+        const char *name; /* static */
+        char value[API_HEADER_SIZE];
+    } headers[API_MAX_HEADERS];
+    size_t header_count;
+} ApiResponse;
+
+/* Who is asking. */
+typedef struct {
+    Role role;
+    char session_id[ID_SIZE]; /* the one session that a link opens; empty for an owner */
+    char link_id[LINK_ID_SIZE];
+} Caller;
+
+typedef enum {
+    DESTINATION_API,    /* pass it to api_handle; /healthz and /metrics too */
+    DESTINATION_STREAM, /* a session's stream, which the caller may watch */
+    DESTINATION_PAGE,   /* any other path */
+} Destination;
+
+typedef struct {
+    Destination destination;
+    Caller caller;
+    size_t body_limit;        /* answer a larger body with ERROR_TOO_LARGE */
+    bool quick;               /* api_handle will not wait or work long, so any thread may call it */
+    char session_id[ID_SIZE]; /* for a stream */
+} Admission;
+
+/* A browser offers the subprotocols "lifed" and this prefix followed by its token in hex. */
+#define API_TOKEN_PROTOCOL "lifed.token."
+
+/* Never waits. On refusal it returns false with the problem in `response`. */
+bool api_admit(Api *api, const ApiRequest *request, Admission *admission, ApiResponse *response);
+/* Always fills in `response`. Unless the admission is quick, call it on an errand thread. */
+void api_handle(Api *api, const ApiRequest *request, const Admission *admission,
+                ApiResponse *response);
+
+/* The RFC 9457 reply for an error. */
+void api_problem(Api *api, const Error *error, ApiResponse *response);
+
+/* Appends a session's JSON. */
+bool api_write_session(Work *work, const Snapshot *snapshot, int viewers, Buffer *out);

@@ -1,0 +1,98 @@
+/*
+ * A command as the API hands it to a session: checked for type and range, with files and pattern
+ * names already turned into cells. Whatever depends on the world (default regions, the board's
+ * edges, the rule's states) the session resolves. Zeroed fields are the defaults, unless marked.
+ */
+#pragma once
+
+#include "lifed/settings.h"
+#include "lifed/state.h"
+
+typedef enum {
+    /* These move in time, and may only come last in a batch. */
+    COMMAND_PLAY,
+    COMMAND_STEP,
+    COMMAND_REWIND,
+    COMMAND_SEEK,
+    COMMAND_UNDO,
+    COMMAND_REDO,
+
+    COMMAND_PAUSE,
+    COMMAND_COLOURS,
+    COMMAND_SPEED,
+    COMMAND_CONFIGURE, /* a PATCH of the session */
+
+    COMMAND_INJECT,
+    COMMAND_ERASE,
+    COMMAND_FILL,
+    COMMAND_RANDOM,
+    COMMAND_CLEAR,
+    COMMAND_RESET,
+    COMMAND_LOAD, /* a PUT of cells */
+    COMMAND_SAVE_TEMPLATE,
+    COMMAND_SWAP,
+    COMMAND_REMOVE_SURVIVORS,
+    COMMAND_RULE,
+    COMMAND_BOARD,
+    COMMAND_KIND_COUNT,
+} CommandKind;
+
+enum {
+    MAX_MIN_AGE = 100000,
+    MAX_BATCH_COMMANDS = 1000
+};
+
+typedef enum {
+    SOURCE_RANDOM,
+    SOURCE_LIST,
+    SOURCE_PATTERN
+} Source;
+typedef enum {
+    INJECT_OR,
+    INJECT_COPY,
+    INJECT_XOR
+} InjectMode;
+
+typedef struct {
+    CommandKind kind;
+    bool has_if_revision, has_if_generation;
+    int64_t if_revision, if_generation;
+
+    Until until;         /* play */
+    int64_t generations; /* step and rewind; the caller sets the default */
+    int64_t generation;  /* seek */
+    bool no_wait;        /* step and seek */
+
+    bool on_template; /* inject, erase, fill and load */
+    bool has_region;  /* random cells, erase, fill and swap */
+    Region region;
+    double density; /* random cells; the caller sets the default, and the seed */
+    uint64_t seed;
+
+    Source source; /* inject; erase takes SOURCE_LIST or a region */
+    Cells *cells;
+    Cells *blanks; /* listed cells of state 0 */
+    Region box;    /* a pattern's own rectangle, whose top left lands on x, y */
+    int64_t x, y;
+    Orientation orientation;
+    InjectMode mode;
+
+    int state;         /* fill; the caller sets the default */
+    bool only_changed; /* swap */
+    int64_t min_age;   /* remove_survivors; the caller sets the default */
+    bool crop;         /* board, rule and reset */
+
+    /* load: all of it. rule: its rule, and its board unless that is the plane. board: its board. */
+    State world;
+
+    /* colours, speed and configure take these parts of `settings`. */
+    bool has_colour[COLOUR_COUNT];
+    bool has_fps, has_step, has_name, has_engine, has_locked;
+    Settings settings;
+} Command;
+
+/* As the API spells it. The two without a spelling there are "configure" and "load". */
+const char *command_name(CommandKind kind);
+bool command_moves_in_time(CommandKind kind);
+/* Releases its cells and its world. */
+void command_release(Command *command);

@@ -1,0 +1,135 @@
+/*
+ * A session is one world with its history and settings. It has one owner at a time: a worker that
+ * steps it for a slice, or a request that has waited its turn in a bounded mailbox. Each owner
+ * publishes an immutable snapshot, which anyone may read without waiting.
+ *
+ * Calls that take a Work may wait for their turn or for the disk, so they belong on an errand
+ * thread. The others return at once on any thread.
+ */
+#pragma once
+
+#include "lifed/analysis.h"
+#include "lifed/command.h"
+
+typedef struct Session Session;
+
+enum {
+    ACTOR_SIZE = 64,
+    SESSION_MAX_LINKS = 256
+};
+
+typedef struct {
+    int64_t run, first, last;
+    bool can_undo, can_redo;
+    int64_t later_edits; /* how many a step, a play or an edit from here would drop */
+} HistorySummary;
+
+typedef struct {
+    bool active;
+    int64_t from, to, at;
+} Job;
+
+typedef struct {
+    uint64_t serial; /* 0 before the first */
+    char actor[ACTOR_SIZE];
+    CommandKind command;
+} Action;
+
+typedef struct {
+    uint64_t serial; /* rises with each snapshot of this session */
+    /* Rises when viewers should be sent the session again: after a command, as a job goes on or
+     * ends, and when it pauses itself. */
+    uint64_t notice;
+    bool deleted;
+
+    char id[ID_SIZE];
+    Settings settings;
+    int64_t revision;
+    Action last_action;
+
+    State state;
+    Cells *template_cells;
+    bool has_next; /* always under the Saga; otherwise while someone watches that layer */
+    Cells *next;
+
+    bool running;
+    Until until;
+    Job job;
+    StopReason stopped;
+    char stopped_detail[ERROR_MESSAGE_SIZE]; /* may be empty */
+    Fate fate;                               /* known if it paused on becoming stable */
+    HistorySummary history;
+} Snapshot;
+
+const Snapshot *snapshot_retain(const Snapshot *snapshot);
+void snapshot_release(const Snapshot *snapshot);
+
+Session *session_retain(Session *session);
+void session_release(Session *session);
+const char *session_id(const Session *session);
+/* The newest, as a new reference. */
+const Snapshot *session_snapshot(Session *session);
+size_t session_memory_used(const Session *session);
+
+/* Notes a request, which puts off the idle pause. */
+void session_touch(Session *session);
+/* Counts a viewer in (1) or out (-1). */
+void session_count_viewer(Session *session, int change);
+int session_viewers(const Session *session);
+/* Counts a watcher of the `next` layer in or out. A snapshot that has it follows soon. */
+void session_count_next_watcher(Session *session, int change);
+
+typedef struct {
+    const Command *commands; /* borrowed; at least one */
+    size_t count;
+    Role role;         /* a locked session takes only ROLE_OWNER */
+    const char *actor; /* may be NULL */
+} Batch;
+
+typedef struct {
+    const Snapshot *snapshot; /* as it stands afterwards; the caller releases it */
+    int64_t dropped_edits;
+    bool completed; /* false if a move in time was paused, ran out of memory or is under way */
+} Outcome;
+
+/* Applies all of the batch or none, and returns once that is stored and any move in time that it
+ * waits for has ended. It allocates from the session's own budget. */
+bool session_execute(Session *session, Work *work, const Batch *batch, Outcome *outcome);
+
+/* These replay a copy of the history under the Work's deadline, and never move the session. */
+
+/* ERROR_INVALID outside history.first to history.last. */
+bool session_state_at(Session *session, Work *work, int64_t generation, State *state);
+
+typedef struct {
+    int64_t generation;
+    double population;
+} PopulationPoint;
+
+/* Fills in the population of each point. Their generations rise. */
+bool session_population(Session *session, Work *work, PopulationPoint *points, size_t count);
+
+enum {
+    SESSION_MAX_SAMPLES = 1024
+};
+
+/* The points noted in passing in the current run, in order, with no replay. */
+bool session_recorded_population(Session *session, Work *work,
+                                 PopulationPoint points[SESSION_MAX_SAMPLES], size_t *count);
+
+typedef struct {
+    int64_t generation;
+    CommandKind command;
+    bool applied; /* false for one in the recorded future */
+} EditMark;
+
+/* The current run's edits in order: the last `capacity` of them, with `*total` counting all. */
+bool session_edit_marks(Session *session, Work *work, EditMark *marks, size_t capacity,
+                        size_t *total);
+
+bool session_add_link(Session *session, Work *work, Role role, Link *link);
+/* ERROR_NOT_FOUND if there is none. */
+bool session_revoke_link(Session *session, Work *work, const char *link_id);
+/* Returns how many. */
+size_t session_links(Session *session, Link links[SESSION_MAX_LINKS]);
+bool session_has_link(Session *session, const char *link_id);
