@@ -1,0 +1,220 @@
+#include "naive.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lifed/random.h"
+
+typedef struct {
+    int64_t x, y;
+    int state; /* -1 marks a free slot */
+} Cell;
+
+/* A hash table of places. A place in state 0 is empty, but worth a look in the next step. */
+typedef struct {
+    Cell *slots;
+    size_t count, capacity;
+} Field;
+
+static Cell *field_slot(const Field *field, int64_t x, int64_t y) {
+    size_t at = random_mix((uint64_t)x * 1000003 + (uint64_t)y);
+    for (;; at++) {
+        Cell *cell = &field->slots[at & (field->capacity - 1)];
+        if (cell->state < 0 || (cell->x == x && cell->y == y)) {
+            return cell;
+        }
+    }
+}
+
+static Field field_create(size_t capacity) {
+    Field field = {.slots = malloc(capacity * sizeof(Cell)), .capacity = capacity};
+    if (!field.slots) {
+        abort();
+    }
+    memset(field.slots, 0xff, capacity * sizeof(Cell));
+    return field;
+}
+
+/* Leaves a place that is there already as it is. */
+static void field_add(Field *field, int64_t x, int64_t y, int state) {
+    if (field->count * 2 >= field->capacity) {
+        Field larger = field_create(field->capacity * 4);
+        for (size_t i = 0; i < field->capacity; i++) {
+            if (field->slots[i].state >= 0) {
+                *field_slot(&larger, field->slots[i].x, field->slots[i].y) = field->slots[i];
+            }
+        }
+        larger.count = field->count;
+        free(field->slots);
+        *field = larger;
+    }
+    Cell *cell = field_slot(field, x, y);
+    if (cell->state < 0) {
+        *cell = (Cell){x, y, state};
+        field->count++;
+    }
+}
+
+static int64_t modulo(int64_t value, int64_t size) {
+    return size == 0 ? value : ((value % size) + size) % size;
+}
+
+/* -1 before a side's first cell, 1 after its last, and 0 on it or where it has no end. */
+static int beyond(int64_t value, int64_t size) {
+    return size == 0 ? 0 : (value >= size) - (value < 0);
+}
+
+/* Turns a place up to one cell outside the board into the cell seen there, if there is one. */
+static bool seen_at(const Board *board, int64_t *x, int64_t *y) {
+    int64_t w = board->width, h = board->height;
+    int across = beyond(*x, w), down = beyond(*y, h);
+    if (!across && !down) {
+        return true;
+    }
+    bool corner = across && down;
+    if (corner && (board->edges == EDGES_CROSS || board->edges == EDGES_SPHERE)) {
+        *x -= across;
+        *y -= down;
+        return true;
+    }
+    int64_t seen_x = *x, seen_y = *y;
+    switch (board->edges) {
+    case EDGES_TORUS:
+        seen_x += down * board->shift_x;
+        seen_y += across * board->shift_y;
+        break;
+    case EDGES_KLEIN:
+        if (board->twist_top_bottom && down) {
+            seen_x = w - 1 - *x - board->shift_x;
+        } else if (!board->twist_top_bottom && across) {
+            seen_y = h - 1 - *y - board->shift_y;
+        }
+        break;
+    case EDGES_CROSS:
+        seen_x = down ? w - 1 - *x : *x;
+        seen_y = across ? h - 1 - *y : *y;
+        break;
+    case EDGES_SPHERE:
+        seen_x = *y - down;
+        seen_y = *x - across;
+        break;
+    default:
+        return false;
+    }
+    *x = modulo(seen_x, w);
+    *y = modulo(seen_y, h);
+    return true;
+}
+
+static int next_saga_state(const SagaNumbers *saga, const int block[9]) {
+    int count[3] = {0};
+    for (int i = 0; i < 9; i++) {
+        count[block[i]] += i != 4;
+    }
+    if (block[4] == SAGA_WHITE) {
+        return count[SAGA_BLUE] == saga->white_to_blue ? SAGA_BLUE : SAGA_WHITE;
+    }
+    if (block[4] == SAGA_PINK) {
+        return count[SAGA_PINK] == saga->pink_to_blue ? SAGA_BLUE : SAGA_PINK;
+    }
+    if (count[SAGA_BLUE] == saga->blue_to_white) {
+        return SAGA_WHITE;
+    }
+    return count[SAGA_BLUE] == saga->blue_to_pink ? SAGA_PINK : SAGA_BLUE;
+}
+
+/* `block` is the states of a 3 x 3 block in reading order. */
+static int next_state(const Rule *rule, int64_t generation, const int block[9]) {
+    if (rule->is_saga) {
+        return next_saga_state(&rule->saga, block);
+    }
+    unsigned index = 0;
+    for (int i = 0; i < 9; i++) {
+        index = index * 2 + (block[i] == 1);
+    }
+    if (block[4] <= 1 && rule_table_get(&rule->tables[generation & 1], index)) {
+        return 1;
+    }
+    return block[4] == 0 ? 0 : (block[4] + 1) % rule->states;
+}
+
+/* Adds the places that see the live cell (x, y). Edges join both ways, so it sees them too. */
+static void add_places_around(Field *places, const Board *board, int64_t x, int64_t y) {
+    for (int i = 0; i < 9; i++) {
+        int64_t near_x = x + i % 3 - 1, near_y = y + i / 3 - 1;
+        if (seen_at(board, &near_x, &near_y)) {
+            field_add(places, near_x, near_y, 0);
+        }
+    }
+}
+
+static Field step_once(const Field *now, const State *state, int64_t generation) {
+    const Board *board = &state->board;
+    Field next = field_create(now->capacity / 4 > 64 ? now->capacity / 4 : 64);
+    for (size_t i = 0; i < now->capacity; i++) {
+        if (now->slots[i].state > 0) {
+            add_places_around(&next, board, now->slots[i].x, now->slots[i].y);
+        }
+    }
+    if (state->rule.is_saga && state->rule.saga.white_to_blue == 0) {
+        for (int64_t i = 0; i < board->width * board->height; i++) {
+            field_add(&next, i % board->width, i / board->width, 0);
+        }
+    }
+    for (Cell *cell = next.slots; cell < next.slots + next.capacity; cell++) {
+        if (cell->state < 0) {
+            continue;
+        }
+        int block[9];
+        for (int i = 0; i < 9; i++) {
+            int64_t x = cell->x + i % 3 - 1, y = cell->y + i / 3 - 1;
+            int seen = seen_at(board, &x, &y) ? field_slot(now, x, y)->state : 0;
+            block[i] = seen < 0 ? 0 : seen;
+        }
+        cell->state = next_state(&state->rule, generation, block);
+    }
+    return next;
+}
+
+static bool add_run(void *field, int64_t x, int64_t y, int64_t length, int state) {
+    for (int64_t i = 0; i < length; i++) {
+        field_add(field, x + i, y, state);
+    }
+    return true;
+}
+
+static Cells *field_cells(Work *work, const Field *field) {
+    CellsBuilder *builder = cells_builder_create(work);
+    for (size_t i = 0; i < field->capacity && work_ok(work); i++) {
+        if (field->slots[i].state > 0) {
+            cells_builder_add(builder, field->slots[i].x, field->slots[i].y, 1,
+                              field->slots[i].state);
+        }
+    }
+    return cells_builder_finish(builder);
+}
+
+bool naive_step(Work *work, State *state, int64_t generations) {
+    if (generations == 0) {
+        return work_ok(work);
+    }
+    Field now = field_create(64), before = field_create(64);
+    cells_each_run(work, state->now, add_run, &now);
+    for (int64_t i = 0; i < generations; i++) {
+        free(before.slots);
+        before = now;
+        now = step_once(&before, state, state->generation + i);
+    }
+    Cells *now_cells = field_cells(work, &now), *before_cells = field_cells(work, &before);
+    free(now.slots);
+    free(before.slots);
+    if (!work_ok(work)) {
+        cells_release(now_cells);
+        cells_release(before_cells);
+        return false;
+    }
+    cells_replace(&state->now, now_cells);
+    cells_replace(&state->before, before_cells);
+    state->generation += generations;
+    return true;
+}
