@@ -46,6 +46,7 @@ enum {
 enum {
     SAGA_DEFAULT_SIDE = 50,
     RULE_NAME_SIZE = 160,
+    RULE_TEXT_SIZE = 256, /* holds any spelling, with its board */
     RULE_MAX_STATES = 256
 };
 
@@ -76,6 +77,9 @@ unsigned neighbourhood_mask(Neighbourhood neighbourhood);
 /* Reads any accepted spelling, or fails with ERROR_BAD_RULE. `*board` becomes the normalised
  * board that a suffix states, or the plane without one. A NULL `board` refuses a suffix. */
 bool rule_parse(Work *work, const char *text, Rule *rule, Board *board);
+/* Whether it ends in "History", as LifeHistory does. It parses as the rule before that word, but
+ * a file under it has seven states, of which the odd ones are alive. */
+bool rule_text_is_history(const char *text);
 
 /* The board to use under `rule` when none is stated: `current`, unless the rule cannot run there.
  */
