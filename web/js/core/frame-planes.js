@@ -1,0 +1,177 @@
+// The bit planes of the last two pictures, and the samples that the newer one stands for.
+// Words are read as little-endian, which every platform with a browser is.
+
+export const TILE_SIZE = 64;
+
+const BASE_EMPTY = 0;
+const BASE_PREVIOUS = 1;
+const BASE_OLDER = 2;
+const BASE_PREVIOUS_FIRST = 3;
+const BASE_OWN_FIRST = 4;
+
+/** @param {number} mask */
+const lowestBit = (mask) => 31 - Math.clz32(mask & -mask);
+
+/**
+ * Moves the low four bits of `bits` to the low bits of four bytes.
+ * @param {number} bits
+ */
+const spread = (bits) => Math.imul(bits & 15, 0x00204081) & 0x01010101;
+
+/**
+ * XORs one tile's changes into a plane, and returns where they end in the body.
+ * @param {Uint8Array} body
+ * @param {number} at
+ * @param {Uint8Array} plane
+ * @param {number} corner The tile's first byte in the plane.
+ * @param {number} stride
+ */
+function applyTile(body, at, plane, corner, stride) {
+  for (let bands = body[at++]; bands; bands &= bands - 1) {
+    const band = corner + lowestBit(bands) * 8 * stride;
+    for (let blocks = body[at++]; blocks; blocks &= blocks - 1) {
+      const block = band + lowestBit(blocks);
+      for (let rows = body[at++]; rows; rows &= rows - 1) {
+        plane[block + lowestBit(rows) * stride] ^= body[at++];
+      }
+    }
+  }
+  return at;
+}
+
+/**
+ * The usual case, unrolled: it is most of the time that a frame takes.
+ * @param {Int32Array} out
+ * @param {Int32Array[]} planes
+ * @param {Int32Array[]} previous
+ */
+function expandTwo(out, [low, high], [oldLow, oldHigh]) {
+  for (let word = 0; word < low.length; word++) {
+    const a = low[word];
+    const b = high[word];
+    if (a !== oldLow[word] || b !== oldHigh[word]) {
+      for (let shift = 0, at = word * 8; shift < 32; shift += 4) {
+        out[at++] = spread(a >> shift) | (spread(b >> shift) << 1);
+      }
+    }
+  }
+}
+
+/**
+ * @param {Int32Array} out
+ * @param {Int32Array[]} planes
+ * @param {Int32Array[]} previous
+ * @param {Uint8Array | null} palette
+ */
+function expandAny(out, planes, previous, palette) {
+  const count = planes.length;
+  const bits = new Int32Array(count);
+  for (let word = 0; word < planes[0].length; word++) {
+    let changed = 0;
+    for (let plane = 0; plane < count; plane++) {
+      bits[plane] = planes[plane][word];
+      changed |= bits[plane] ^ previous[plane][word];
+    }
+    for (let shift = 0, at = word * 8; changed && shift < 32; shift += 4) {
+      let four = 0;
+      for (let plane = 0; plane < count; plane++) {
+        four |= spread(bits[plane] >> shift) << plane;
+      }
+      out[at++] = palette
+        ? palette[four & 255] |
+          (palette[(four >> 8) & 255] << 8) |
+          (palette[(four >> 16) & 255] << 16) |
+          (palette[four >>> 24] << 24)
+        : four;
+    }
+  }
+}
+
+export class Planes {
+  #across;
+  #tiles;
+  #palette;
+  #samples;
+  /** @type {Int32Array[]} */
+  #newer = [];
+  /** @type {Int32Array[]} */
+  #older = [];
+
+  /**
+   * @param {number} across In tiles.
+   * @param {number} down
+   * @param {Uint8Array | null} palette The sample for each value of the planes, if not the value.
+   */
+  constructor(across, down, palette) {
+    this.#across = across;
+    this.#tiles = across * down;
+    this.#palette = palette;
+    this.#samples = new Uint8Array(this.#tiles * TILE_SIZE * TILE_SIZE);
+  }
+
+  /**
+   * Applies a frame's body, and returns the samples.
+   * @param {Uint8Array} body
+   * @param {number} count Its planes.
+   */
+  advance(body, count) {
+    while (this.#newer.length < count) {
+      this.#newer.push(new Int32Array(this.#samples.length / 32));
+      this.#older.push(new Int32Array(this.#samples.length / 32));
+    }
+    // The new picture overwrites the older one, so the commonest base needs no copy.
+    [this.#newer, this.#older] = [this.#older, this.#newer];
+    let at = 0;
+    for (let index = 0; index < count; index++) {
+      this.#startFrom(body[at], index);
+      at = this.#applyPlane(body, at + 1, new Uint8Array(this.#newer[index].buffer));
+    }
+    if (at !== body.length) {
+      throw new Error('The body of a frame does not match its header.');
+    }
+    const out = new Int32Array(this.#samples.buffer);
+    if (count === 2) {
+      expandTwo(out, this.#newer, this.#older);
+    } else {
+      expandAny(out, this.#newer, this.#older, this.#palette);
+    }
+    return this.#samples;
+  }
+
+  /**
+   * @param {number} base
+   * @param {number} index
+   */
+  #startFrom(base, index) {
+    const plane = this.#newer[index];
+    if (base === BASE_EMPTY) {
+      plane.fill(0);
+    } else if (base === BASE_PREVIOUS) {
+      plane.set(this.#older[index]);
+    } else if (base === BASE_PREVIOUS_FIRST) {
+      plane.set(this.#older[0]);
+    } else if (base === BASE_OWN_FIRST) {
+      plane.set(this.#newer[0]);
+    } else if (base !== BASE_OLDER) {
+      throw new Error(`A frame names the unknown base ${base}.`);
+    }
+  }
+
+  /**
+   * @param {Uint8Array} body
+   * @param {number} map Where the plane's map of changed tiles starts.
+   * @param {Uint8Array} plane
+   */
+  #applyPlane(body, map, plane) {
+    const across = this.#across;
+    const stride = across * 8;
+    let at = map + Math.ceil(this.#tiles / 8);
+    for (let tile = 0; tile < this.#tiles; tile++) {
+      if ((body[map + (tile >> 3)] >> (tile & 7)) & 1) {
+        const corner = Math.floor(tile / across) * TILE_SIZE * stride + (tile % across) * 8;
+        at = applyTile(body, at, plane, corner, stride);
+      }
+    }
+    return at;
+  }
+}

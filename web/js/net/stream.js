@@ -1,0 +1,250 @@
+// The browser's end of a session's stream: one socket that mends itself.
+
+import { FrameDecoder, MAX_SCALE } from '../core/frame.js';
+import { TILE_SIZE } from '../core/frame-planes.js';
+
+/**
+ * @typedef {import('../core/frame.js').Picture} Picture
+ * @typedef {'connecting' | 'open' | 'lost' | 'gone' | 'denied'} Status
+ *
+ * @typedef {object} View In cells.
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ * @property {number} height
+ * @property {number} [scale] A sample covers 2^scale cells each way.
+ * @property {'live' | 'template' | 'next'} [layer]
+ * @property {number} [states] 2 leaves out New, Survivor and Dead.
+ *
+ * @typedef {object} Options
+ * @property {URL | string} url Of a session's stream, by http or by ws.
+ * @property {string | null} [token]
+ * @property {string | null} [name] With one, the stream takes part in presence and cursors.
+ * @property {boolean} [passive] Leaves it out of the count of viewers.
+ * @property {View | null} [view]
+ * @property {(picture: Picture) => void} [onPicture]
+ * @property {(message: any) => void} [onMessage]
+ * @property {(status: Status) => void} [onStatus] Nothing follows 'gone' or 'denied'.
+ */
+
+const FIRST_RETRY_MS = 200;
+const LAST_RETRY_MS = 3000;
+
+/** @type {Record<number, Status>} By close code, and by HTTP status. */
+const ENDINGS = { 4401: 'denied', 4404: 'gone', 401: 'denied', 403: 'denied', 404: 'gone' };
+
+/**
+ * Whole cells within the coordinate range.
+ * @param {number} start
+ * @param {number} length
+ */
+function wholeSpan(start, length) {
+  const most = Number.MAX_SAFE_INTEGER;
+  const first = Math.min(Math.max(Math.floor(start), -most), most);
+  return [first, Math.max(Math.min(Math.ceil(start + length), most) - first, 1)];
+}
+
+/** @param {View} view */
+function normalise({ scale = 0, layer = 'live', states = 3, ...region }) {
+  const [x, width] = wholeSpan(region.x, region.width);
+  const [y, height] = wholeSpan(region.y, region.height);
+  return { x, y, width, height, scale: Math.min(scale, MAX_SCALE), layer, states };
+}
+
+/**
+ * Equal for views that the server would answer with the same picture.
+ * @param {Required<View>} view
+ */
+function tilesOf({ x, y, width, height, scale, layer, states }) {
+  const edges = [x, y, x + width - 1, y + height - 1];
+  return [edges.map((edge) => Math.floor(edge / TILE_SIZE / 2 ** scale)), scale, layer, states].join();
+}
+
+/** @param {string} text */
+function toHex(text) {
+  const bytes = [...new TextEncoder().encode(text)];
+  return bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+export class Stream {
+  #options;
+  #url;
+  #name;
+  /** @type {Required<View> | null} */
+  #view;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Status | null} */
+  #status = null;
+  #closed = false;
+  #retryDelay = FIRST_RETRY_MS;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
+  #unacknowledged = 0;
+
+  /** @param {Options} options */
+  constructor(options) {
+    this.#options = options;
+    this.#url = new URL(options.url, globalThis.document?.baseURI).href.replace(/^ws/, 'http');
+    this.#name = options.name ?? null;
+    this.#view = options.view ? normalise(options.view) : null;
+    globalThis.document?.addEventListener('visibilitychange', this.#acknowledge);
+    // Later, so that no callback runs before the caller holds the stream.
+    queueMicrotask(() => {
+      this.#report('connecting');
+      this.#connect();
+    });
+  }
+
+  /**
+   * A key frame follows, unless the last picture covers just the same tiles.
+   * @param {View} view
+   */
+  setView(view) {
+    const previous = this.#view;
+    this.#view = normalise(view);
+    if (!previous || tilesOf(previous) !== tilesOf(this.#view)) {
+      this.send({ type: 'view', ...this.#view });
+    }
+  }
+
+  /** @param {string} name */
+  setName(name) {
+    this.#name = name;
+    this.send({ type: 'hello', name });
+  }
+
+  /**
+   * Drops the message while there is no connection.
+   * @param {object} message
+   */
+  send(message) {
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      this.#socket.send(JSON.stringify(message));
+    }
+  }
+
+  /** No callback runs after this. */
+  close() {
+    this.#closed = true;
+    clearTimeout(this.#retry);
+    globalThis.document?.removeEventListener('visibilitychange', this.#acknowledge);
+    // Closing a socket that is still connecting is logged as an error, so #opened does that.
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      this.#socket.close();
+    }
+    this.#socket = null;
+  }
+
+  /** @param {Status} status */
+  #report(status) {
+    if (!this.#closed && status !== this.#status) {
+      this.#status = status;
+      this.#options.onStatus?.(status);
+    }
+  }
+
+  #connect() {
+    if (this.#closed) {
+      return;
+    }
+    const { token, passive } = this.#options;
+    const view = this.#view;
+    const url = new URL(this.#url.replace(/^http/, 'ws'));
+    for (const [key, value] of Object.entries({ ...view, ack: 1, passive: passive ? 1 : 0 })) {
+      url.searchParams.set(key, String(value));
+    }
+    const socket = new WebSocket(url, token ? ['lifed', `lifed.token.${toHex(token)}`] : []);
+    const decoder = new FrameDecoder();
+    let turn = Promise.resolve();
+    /** @param {() => void | Promise<void>} step Inflating is asynchronous, but order matters. */
+    const inTurn = (step) => {
+      turn = turn.then(() => (socket === this.#socket ? step() : undefined)).catch(console.error);
+    };
+    this.#socket = socket;
+    this.#unacknowledged = 0;
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => this.#opened(socket, view);
+    socket.onmessage = ({ data }) => inTurn(() => this.#receive(socket, decoder, data));
+    socket.onerror = () => {}; // A close always follows.
+    socket.onclose = ({ code }) => inTurn(() => this.#ended(ENDINGS[code]));
+  }
+
+  /**
+   * @param {WebSocket} socket
+   * @param {View | null} askedView
+   */
+  #opened(socket, askedView) {
+    if (socket !== this.#socket) {
+      socket.close();
+      return;
+    }
+    if (this.#view !== askedView) {
+      this.send({ type: 'view', ...this.#view });
+    }
+    if (this.#name !== null && !this.#options.passive) {
+      this.setName(this.#name);
+    }
+    this.#report('open');
+  }
+
+  /**
+   * @param {WebSocket} socket
+   * @param {FrameDecoder} decoder
+   * @param {string | ArrayBuffer} data
+   */
+  async #receive(socket, decoder, data) {
+    if (typeof data === 'string') {
+      this.#options.onMessage?.(JSON.parse(data));
+      return;
+    }
+    const picture = await decoder.decode(data).catch((error) => {
+      socket.close(); // Later deltas would be wrong; a new connection starts with a key frame.
+      throw error;
+    });
+    if (socket === this.#socket) {
+      this.#retryDelay = FIRST_RETRY_MS;
+      this.#unacknowledged++;
+      this.#acknowledge();
+      this.#options.onPicture?.(picture);
+    }
+  }
+
+  /** A hidden page holds its acknowledgements back, so the server stops sending it frames. */
+  #acknowledge = () => {
+    for (; this.#unacknowledged > 0 && !globalThis.document?.hidden; this.#unacknowledged--) {
+      this.send({ type: 'ack' });
+    }
+  };
+
+  /** @param {Status | undefined} ending */
+  async #ended(ending) {
+    const wasOpen = this.#status === 'open';
+    this.#socket = null;
+    ending ??= wasOpen ? undefined : await this.#askWhyRefused();
+    this.#report(ending ?? 'lost');
+    if (ending) {
+      this.close();
+    } else if (!this.#closed) {
+      // The jitter keeps a whole class from coming back in the same instant.
+      this.#retry = setTimeout(() => this.#connect(), this.#retryDelay * (0.5 + Math.random()));
+      this.#retryDelay = Math.min(this.#retryDelay * 2, LAST_RETRY_MS);
+    }
+  }
+
+  /** A browser hides the status of a refused upgrade, but the session's route gives the same. */
+  async #askWhyRefused() {
+    const { token } = this.#options;
+    try {
+      const reply = await fetch(this.#url.replace(/\/stream(\?.*)?$/, ''), {
+        headers: token ? { Authorization: `Bearer ${token}` } : {},
+        signal: AbortSignal.timeout(LAST_RETRY_MS),
+      });
+      // A proxy whose daemon is away may answer 404 too, but not in the daemon's own words.
+      const problem = reply.headers.get('content-type')?.includes('problem+json');
+      return problem ? ENDINGS[reply.status] : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
