@@ -1,0 +1,134 @@
+#include "lifed/budget.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* One counter has the bytes in its low bits and the holders above them (the creator and each nested
+ * budget), so that a single atomic operation both frees memory and tells when the budget can go. */
+#define HOLDER (UINT64_C(1) << 44)
+#define LARGEST_BLOCK (HOLDER >> 6)
+
+struct Budget {
+    Budget *parent;
+    size_t limit;
+    _Atomic uint64_t held;
+    _Atomic int64_t allocations_until_failure;
+};
+
+typedef struct {
+    _Alignas(16) Budget *budget;
+    size_t size; /* with this header */
+} Header;
+
+_Static_assert(sizeof(Header) == BUDGET_OVERHEAD, "the header is the overhead");
+
+Budget *budget_create(Budget *parent, size_t limit) {
+    Budget *budget = malloc(sizeof *budget);
+    if (!budget) {
+        return NULL;
+    }
+    *budget = (Budget){parent, limit, HOLDER, -1};
+    if (parent) {
+        atomic_fetch_add(&parent->held, HOLDER);
+    }
+    return budget;
+}
+
+/* Gives bytes back to `budget` and those around it, up to but not including `end`. */
+static void give_back(Budget *budget, const Budget *end, uint64_t bytes, uint64_t holder) {
+    while (budget != end && bytes + holder > 0) {
+        Budget *parent = budget->parent;
+        bool last = atomic_fetch_sub(&budget->held, bytes + holder) == bytes + holder;
+        if (last) {
+            free(budget);
+        }
+        holder = last ? HOLDER : 0;
+        budget = parent;
+    }
+}
+
+void budget_close(Budget *budget) {
+    give_back(budget, NULL, 0, HOLDER);
+}
+
+size_t budget_used(const Budget *budget) {
+    return atomic_load(&budget->held) % HOLDER;
+}
+
+size_t budget_limit(const Budget *budget) {
+    return budget->limit;
+}
+
+size_t budget_available(const Budget *budget) {
+    size_t least = SIZE_MAX;
+    for (; budget; budget = budget->parent) {
+        size_t used = budget_used(budget);
+        size_t left = used < budget->limit ? budget->limit - used : 0;
+        least = left < least ? left : least;
+    }
+    return least;
+}
+
+static bool failure_is_due(Budget *budget) {
+    return atomic_load_explicit(&budget->allocations_until_failure, memory_order_relaxed) >= 0 &&
+           atomic_fetch_sub(&budget->allocations_until_failure, 1) == 0;
+}
+
+/* Never overshoots, so a refused giant cannot make a small block on another thread fail. */
+static bool take_from(Budget *budget, size_t bytes) {
+    uint64_t held = atomic_load_explicit(&budget->held, memory_order_relaxed);
+    do {
+        if (held % HOLDER + bytes > budget->limit) {
+            return false;
+        }
+    } while (!atomic_compare_exchange_weak(&budget->held, &held, held + bytes));
+    return true;
+}
+
+static bool take(Budget *budget, size_t bytes) {
+    for (Budget *level = budget; level; level = level->parent) {
+        if (failure_is_due(level) || !take_from(level, bytes)) {
+            give_back(budget, level, bytes, 0);
+            return false;
+        }
+    }
+    return true;
+}
+
+void *budget_alloc(Budget *budget, size_t size) {
+    return budget_resize(budget, NULL, size);
+}
+
+void *budget_resize(Budget *budget, void *block, size_t size) {
+    Header *old = block ? (Header *)block - 1 : NULL;
+    Header was = old ? *old : (Header){budget, 0};
+    size_t total = size + sizeof(Header);
+    size_t growth = total > was.size ? total - was.size : 0;
+    if (size > LARGEST_BLOCK || !take(was.budget, growth)) {
+        return NULL;
+    }
+    Header *header = realloc(old, total);
+    if (!header) {
+        give_back(was.budget, NULL, growth, 0);
+        return NULL;
+    }
+    *header = (Header){was.budget, total};
+    give_back(was.budget, NULL, was.size + growth - total, 0);
+    return header + 1;
+}
+
+void budget_free(void *block) {
+    if (block) {
+        Header *header = (Header *)block - 1;
+        give_back(header->budget, NULL, header->size, 0);
+        free(header);
+    }
+}
+
+void budget_fail_after(Budget *budget, int64_t count) {
+    atomic_store(&budget->allocations_until_failure, count);
+}
+
+bool budget_failure_pending(const Budget *budget) {
+    return atomic_load(&budget->allocations_until_failure) >= 0;
+}

@@ -1,0 +1,26 @@
+#include "lifed/clock.h"
+
+#include <time.h>
+
+int64_t clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+void clock_init_condition(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void clock_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t until) {
+    if (until == NEVER) {
+        pthread_cond_wait(condition, mutex);
+    } else {
+        struct timespec moment = {.tv_sec = until / SECOND, .tv_nsec = until % SECOND};
+        pthread_cond_timedwait(condition, mutex, &moment);
+    }
+}

@@ -1,0 +1,27 @@
+#include "lifed/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "lifed/text.h"
+
+enum {
+    LOG_MESSAGE_SIZE = 1024
+};
+
+void log_line(LogLevel level, const char *format, ...) {
+    static const char *const LEVEL_NAMES[] = {"info", "warning", "error"};
+    char message[LOG_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    text_clean(message);
+
+    char stamp[32];
+    time_t now = time(NULL);
+    struct tm calendar;
+    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &calendar));
+    fprintf(stderr, "%s %s %s\n", stamp, LEVEL_NAMES[level], message);
+}

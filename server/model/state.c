@@ -1,0 +1,34 @@
+#include "lifed/state.h"
+
+State state_retain(const State *state) {
+    cells_retain(state->now);
+    cells_retain(state->before);
+    notes_retain(state->notes);
+    return *state;
+}
+
+void state_release(State *state) {
+    cells_replace(&state->now, NULL);
+    cells_replace(&state->before, NULL);
+    notes_release(state->notes);
+    state->notes = NULL;
+}
+
+void state_replace(State *slot, State value) {
+    state_release(slot);
+    *slot = value;
+}
+
+Cells *state_marked(Work *work, const State *state, Mark mark) {
+    switch (mark) {
+    case MARK_NEW:
+        return cells_subtract(work, state->now, state->before);
+    case MARK_SURVIVOR:
+        return cells_intersect(work, state->now, state->before);
+    default: {
+        Cells *died = cells_subtract(work, state->before, state->now);
+        cells_replace(&died, cells_flatten(work, died));
+        return died;
+    }
+    }
+}
