@@ -1,0 +1,111 @@
+#include "call.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "describe.h"
+#include "lifed/clock.h"
+
+void call_limit_time(Call *call) {
+    call->work.cancel = &call->api->stopping;
+    call->work.deadline = clock_now() + call->api->options.limits.query_time;
+}
+
+bool call_start_load(Call *call, LoadKind kind) {
+    call_end_load(call);
+    Api *api = call->api;
+    call->work.cancel = &api->stopping;
+    if (!turnstile_enter(&api->loads[kind], &call->work, api->options.limits.query_time)) {
+        return false;
+    }
+    call->turn = &api->loads[kind];
+    call_limit_time(call);
+    return true;
+}
+
+void call_end_load(Call *call) {
+    if (call->turn != NULL) {
+        turnstile_leave(call->turn);
+    }
+    call->turn = NULL;
+    call->work.deadline = 0;
+    call->work.cancel = NULL;
+}
+
+bool call_read_state(Call *call, State *state) {
+    *state = (State){0};
+    int64_t generation = 0;
+    if (field_integer(&call->query, "generation", 0, GENERATION_MAX, &generation)) {
+        if (call_start_load(call, LOAD_QUERY) &&
+            !session_state_at(call->session, &call->work, generation, state) &&
+            call->work.error.code == ERROR_INVALID) {
+            error_blame(&call->work.error, "generation");
+        }
+    } else if (work_ok(&call->work)) {
+        *state = state_retain(&call->snapshot->state);
+    }
+    return work_ok(&call->work);
+}
+
+bool call_read_file(Call *call, const Rule *rule, Pattern *pattern) {
+    *pattern = (Pattern){0};
+    const ApiRequest *request = call->request;
+    ReadOptions options = {.rule = rule, .max_unpacked = call->api->options.limits.unpacked};
+    return call_start_load(call, LOAD_TRANSFER) &&
+           pattern_read(&call->work, request->body_size > 0 ? request->body : "",
+                        request->body_size, &options, pattern);
+}
+
+Buffer *call_reply(Call *call, int status, const char *media_type) {
+    call->response->status = status;
+    call->response->content_type = media_type;
+    return &call->response->body;
+}
+
+Buffer *call_reply_small(Call *call, int status, const char *media_type) {
+    call->work.budget = call->api->reserve;
+    return call_reply(call, status, media_type);
+}
+
+Writer call_reply_json(Call *call, int status) {
+    return writer_begin(&call->work, call_reply_small(call, status, JSON_MEDIA_TYPE));
+}
+
+void call_reply_session(Call *call, int status, Session *session) {
+    const Snapshot *snapshot = session_snapshot(session);
+    Writer writer = call_reply_json(call, status);
+    describe_session(&writer, snapshot, session_viewers(session));
+    writer_end(&writer);
+    snapshot_release(snapshot);
+}
+
+int public_url_length(const Api *api) {
+    const char *url = api->options.public_url;
+    int length = url != NULL ? (int)strlen(url) : 0;
+    while (length > 0 && url[length - 1] == '/') {
+        length--;
+    }
+    return length;
+}
+
+void call_locate(Call *call, const char *format, ...) {
+    char path[API_HEADER_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path, sizeof path, format, arguments);
+    va_end(arguments);
+    int length = public_url_length(call->api);
+    response_add_header(call->response, "Location", "%.*s" API_PREFIX "%s", length,
+                        length > 0 ? call->api->options.public_url : "", path);
+}
+
+void response_add_header(ApiResponse *response, const char *name, const char *format, ...) {
+    assert(response->header_count < API_MAX_HEADERS);
+    size_t index = response->header_count++;
+    response->headers[index].name = name;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(response->headers[index].value, API_HEADER_SIZE, format, arguments);
+    va_end(arguments);
+}

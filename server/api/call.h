@@ -1,0 +1,81 @@
+/*
+ * One request on its way through a handler. By then it has been admitted, its session found, its
+ * query's names checked and its JSON parsed. A handler either replies or fails the Work.
+ */
+#pragma once
+
+#include "body.h"
+#include "lifed/api.h"
+#include "turnstile.h"
+#include "writer.h"
+
+#define API_PREFIX "/api/v1"
+#define JSON_MEDIA_TYPE "application/json"
+
+/* The kinds of heavy work. Each has a turnstile of its own, so a slow census delays no read. */
+typedef enum {
+    LOAD_QUERY,    /* replays, analysis and the census */
+    LOAD_TRANSFER, /* reading and writing cells and files */
+    LOAD_KIND_COUNT,
+} LoadKind;
+
+enum {
+    STATUS_CLASS_COUNT = 6
+};
+
+struct Api {
+    ApiOptions options;
+    /* Small replies come from here, outside the daemon's budget. So a problem, or the answer to a
+     * change that has been made, is still sent when that budget is spent. */
+    Budget *reserve;
+    Turnstile loads[LOAD_KIND_COUNT];
+    Turnstile large_bodies;
+    atomic_bool stopping;
+    atomic_uint_fast64_t responses[STATUS_CLASS_COUNT]; /* by the status's first digit */
+};
+
+typedef struct {
+    Api *api;
+    const ApiRequest *request;
+    const Caller *caller;
+    ApiResponse *response;
+    Work work;
+
+    Session *session;         /* the path's {id}, where it has one */
+    const Snapshot *snapshot; /* that session as the request found it */
+    const char *item;         /* the path's {name} or {link} */
+    Fields query;
+    Fields fields; /* of a body that is an object */
+    Body body;
+    Turnstile *turn;
+} Call;
+
+/* Starts the time limit, and lets api_stop cancel the work. */
+void call_limit_time(Call *call);
+/* Waits for a turn at heavy work, then starts the time limit. Any earlier turn ends first. */
+bool call_start_load(Call *call, LoadKind kind);
+/* Ends the turn and the time limit, before something that may wait. */
+void call_end_load(Call *call);
+
+/* The session's state at the query's `generation`, or as it stands. */
+bool call_read_state(Call *call, State *state);
+/* The body as a pattern file. `rule` is for a file that states none, and may be NULL. */
+bool call_read_file(Call *call, const Rule *rule, Pattern *pattern);
+
+/* Sets the status and the type, and returns the body to append to. */
+Buffer *call_reply(Call *call, int status, const char *media_type);
+/* The same, for a body that is small enough to come from the reserve. */
+Buffer *call_reply_small(Call *call, int status, const char *media_type);
+/* Begins a small JSON reply. */
+Writer call_reply_json(Call *call, int status);
+/* Replies with a session as it stands. */
+void call_reply_session(Call *call, int status, Session *session);
+
+/* Sets the Location header to `path`, under the public URL if there is one. */
+void call_locate(Call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The length of the public URL without a closing slash; 0 if there is none. */
+int public_url_length(const Api *api);
+
+void response_add_header(ApiResponse *response, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void api_count_response(Api *api, int status);

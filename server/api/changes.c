@@ -1,0 +1,182 @@
+/* The routes that change a session. Each comes down to a batch of commands. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "describe.h"
+#include "lifed/text.h"
+#include "routes.h"
+#include "values.h"
+
+/* The header is percent-encoded, since a header cannot carry UTF-8. */
+static void read_actor(const ApiRequest *request, char actor[ACTOR_SIZE]) {
+    const char *header = api_header(request, "Lifed-Actor");
+    char decoded[2 * ACTOR_SIZE] = {0};
+    for (size_t size = 0; header != NULL && *header != '\0' && size + 1 < sizeof decoded; size++) {
+        if (header[0] == '%' && isxdigit((unsigned char)header[1]) &&
+            isxdigit((unsigned char)header[2])) {
+            decoded[size] = (char)strtol((char[]){header[1], header[2], '\0'}, NULL, 16);
+            header += 3;
+        } else {
+            decoded[size] = *header++;
+        }
+    }
+    text_clean(decoded);
+    text_copy(actor, ACTOR_SIZE, decoded);
+}
+
+static void describe_seeds(Writer *writer, const Batch *batch) {
+    size_t seeded = 0;
+    uint64_t last = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (command_is_seeded(&batch->commands[i])) {
+            seeded++;
+            last = batch->commands[i].seed;
+        }
+    }
+    if (seeded > 0) {
+        writer_integer(writer, "seed", (int64_t)last);
+    }
+    if (seeded > 1) {
+        writer_open_array(writer, "seeds");
+        for (size_t i = 0; i < batch->count; i++) {
+            if (command_is_seeded(&batch->commands[i])) {
+                writer_integer(writer, NULL, (int64_t)batch->commands[i].seed);
+            }
+        }
+        writer_close_array(writer);
+    }
+}
+
+static void execute(Call *call, const Command *commands, size_t count) {
+    /* A step may take hours, so hold nothing that others wait for, or that it has outgrown. */
+    call_end_load(call);
+    body_free(&call->body);
+    if (!work_ok(&call->work)) {
+        return;
+    }
+    char actor[ACTOR_SIZE];
+    read_actor(call->request, actor);
+    Batch batch = {commands, count, call->caller->role, actor[0] != '\0' ? actor : NULL};
+    Outcome outcome;
+    if (!session_execute(call->session, &call->work, &batch, &outcome)) {
+        return;
+    }
+    const Command *last = &commands[count - 1];
+    Writer writer = call_reply_json(call, last->no_wait ? 202 : 200);
+    describe_session(&writer, outcome.snapshot, session_viewers(call->session));
+    if (last->kind != COMMAND_CONFIGURE) {
+        writer_integer(&writer, "dropped_edits", outcome.dropped_edits);
+    }
+    if (command_moves_in_time(last->kind) && last->kind != COMMAND_PLAY) {
+        writer_bool(&writer, "completed", outcome.completed);
+    }
+    describe_seeds(&writer, &batch);
+    writer_end(&writer);
+    snapshot_release(outcome.snapshot);
+}
+
+static void name_position(Error *error, size_t index, size_t count) {
+    Error cause = *error;
+    Error placed;
+    error_set(&placed, cause.code, "Command %zu of %zu: %s", index + 1, count, cause.message);
+    text_copy(error->message, sizeof error->message, placed.message);
+}
+
+static void read_batch(CommandContext *context, const json_t *list, Command *commands) {
+    Work *work = context->work;
+    size_t count = json_array_size(list);
+    for (size_t i = 0; i < count && work_poll(work); i++) {
+        if (command_read(context, json_array_get(list, i), &commands[i]) && i + 1 < count &&
+            command_moves_in_time(commands[i].kind)) {
+            work_fail(work, ERROR_INVALID, "%s moves in time, so it may only come last in a batch.",
+                      command_name(commands[i].kind));
+            error_blame(&work->error, "command");
+        }
+        if (!work_ok(work)) {
+            name_position(&work->error, i, count);
+        }
+    }
+}
+
+static void execute_batch(Call *call, CommandContext *context, const json_t *list) {
+    size_t count = json_array_size(list);
+    if (count == 0 || count > MAX_BATCH_COMMANDS) {
+        work_fail(&call->work, ERROR_INVALID, "A batch holds 1 to %d commands, not %zu.",
+                  MAX_BATCH_COMMANDS, count);
+        return;
+    }
+    Command *commands = work_alloc_zeroed(&call->work, count, sizeof *commands);
+    if (commands == NULL) {
+        return;
+    }
+    read_batch(context, list, commands);
+    execute(call, commands, count);
+    for (size_t i = 0; i < count; i++) {
+        command_release(&commands[i]);
+    }
+    budget_free(commands);
+}
+
+void handle_commands(Call *call) {
+    CommandContext context = {
+        .work = &call->work,
+        .options = &call->api->options,
+        .role = call->caller->role,
+        .rule = call->snapshot->state.rule,
+    };
+    call_limit_time(call);
+    json_t *json = call->body.json;
+    if (json == NULL) {
+        work_fail(&call->work, ERROR_BAD_JSON,
+                  "The body is empty. Send a command such as {\"command\": \"step\"}.");
+    } else if (json_is_array(json)) {
+        execute_batch(call, &context, json);
+    } else {
+        Command command = {0};
+        command_read(&context, json, &command);
+        execute(call, &command, 1);
+        command_release(&command);
+    }
+}
+
+void handle_patch_session(Call *call) {
+    const Fields *fields = &call->fields;
+    if (call->body.json == NULL) {
+        work_fail(&call->work, ERROR_BAD_JSON,
+                  "The body is empty. Send an object with name, engine or locked.");
+    }
+    Command command = {.kind = COMMAND_CONFIGURE};
+    const char *name = NULL;
+    command.has_name = field_session_name(fields, "name", &name);
+    if (command.has_name) {
+        text_copy(command.settings.name, NAME_SIZE, name);
+    }
+    command.has_engine = field_engine(fields, "engine", &command.settings.engine);
+    command.has_locked = field_bool(fields, "locked", &command.settings.locked);
+    if (command.has_locked && call->caller->role != ROLE_OWNER) {
+        work_fail(&call->work, ERROR_FORBIDDEN, "Only an owner can lock or unlock a session.");
+        error_blame(&call->work.error, "locked");
+    }
+    execute(call, &command, 1);
+}
+
+void handle_put_cells(Call *call) {
+    Command command = {.kind = COMMAND_LOAD};
+    fields_read_layer(&call->query, &command);
+    fields_read_conditions(&call->query, &command);
+
+    const State *current = &call->snapshot->state;
+    Pattern pattern;
+    if (call_read_file(call, &current->rule, &pattern)) {
+        if (command.on_template) {
+            /* A template is only cells, so they go on the session's board under its rule. */
+            pattern.has_board = false;
+            pattern.rule = current->rule;
+        }
+        pattern_to_state(&call->work, &pattern, &current->board, &command.world);
+        pattern_release(&pattern);
+    }
+    execute(call, &command, 1);
+    command_release(&command);
+}

@@ -1,0 +1,315 @@
+#include "commands.h"
+
+#include <string.h>
+
+#include "values.h"
+
+#define INJECT_DENSITY 0.03
+#define RANDOM_DENSITY 0.3
+/* A made-up seed has at most fifteen digits, which a spreadsheet keeps. */
+#define SEED_MASK ((UINT64_C(1) << 48) - 1)
+
+static void read_play(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    const json_t *until = field_get(fields, "until");
+    if (value_is_word(until, "stable")) {
+        command->until.kind = UNTIL_STABLE;
+    } else if (value_is_whole(until, 0, GENERATION_MAX, &command->until.generation)) {
+        command->until.kind = UNTIL_GENERATION;
+    } else if (until != NULL && !json_is_null(until)) {
+        field_expected(fields, "until", "a generation from 0 to 2^53 - 1, or \"stable\"");
+    }
+}
+
+/* Each of step, rewind and seek takes some of these fields. */
+static void read_move(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    if (command->kind == COMMAND_SEEK) {
+        field_require(fields, "generation", "the generation to go to");
+        field_integer(fields, "generation", 0, GENERATION_MAX, &command->generation);
+    } else {
+        command->generations = 1;
+        field_integer(fields, "generations", 0, GENERATION_MAX, &command->generations);
+    }
+    bool wait = true;
+    field_bool(fields, "wait", &wait);
+    command->no_wait = !wait;
+}
+
+static void read_region(const Fields *fields, Command *command) {
+    command->has_region = field_region(fields, "region", &command->region);
+}
+
+static void read_layout(const Fields *fields, Command *command, double default_density) {
+    const json_t *density = field_get(fields, "density");
+    command->density = density != NULL ? json_number_value(density) : default_density;
+    if (density != NULL &&
+        (!json_is_number(density) || command->density < 0 || command->density > 1)) {
+        field_expected(fields, "density", "a number from 0 to 1");
+    }
+    int64_t seed = 0;
+    command->seed = field_integer(fields, "seed", 0, COORDINATE_MAX, &seed)
+                        ? (uint64_t)seed
+                        : random_unguessable() & SEED_MASK;
+    read_region(fields, command);
+}
+
+static void read_random(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    read_layout(fields, command, RANDOM_DENSITY);
+}
+
+/* Refuses all but the first of these fields, and returns that one, or NULL. */
+static const char *one_of(const Fields *fields, Names names, const char *advice) {
+    const char *first = NULL;
+    for (; *names != NULL; names++) {
+        if (field_get(fields, *names) == NULL) {
+            continue;
+        }
+        if (first != NULL) {
+            field_refuse(fields, *names, "cannot go with \"%s\": %s.", first, advice);
+        } else {
+            first = *names;
+        }
+    }
+    return first;
+}
+
+static void take_pattern(const Pattern *pattern, Command *command) {
+    command->source = SOURCE_PATTERN;
+    command->cells = cells_retain(pattern->cells);
+    command->box = pattern->box;
+}
+
+static void read_text(CommandContext *context, const char *text, Command *command) {
+    ReadOptions options = {&context->rule, context->options->limits.unpacked};
+    Pattern pattern;
+    if (pattern_read(context->work, text, strlen(text), &options, &pattern)) {
+        take_pattern(&pattern, command);
+        pattern_release(&pattern);
+    }
+    error_blame(&context->work->error, "text");
+}
+
+static void read_source(CommandContext *context, const Fields *fields, Command *command) {
+    const char *source = one_of(fields, NAMES("cells", "pattern", "text"), "give one source");
+    if (source == NULL) {
+        command->source = SOURCE_RANDOM;
+        read_layout(fields, command, INJECT_DENSITY);
+        return;
+    }
+    one_of(fields, NAMES(source, "density", "seed", "region"),
+           "density, seed and region are for random cells, and inject takes one source");
+    const Pattern *pattern = NULL;
+    const char *text = NULL;
+    if (field_cells(fields, "cells", &command->cells, &command->blanks)) {
+        command->source = SOURCE_LIST;
+    } else if (field_pattern(fields, "pattern", context->options->library, &pattern)) {
+        take_pattern(pattern, command);
+    } else if (field_text(fields, "text", &text)) {
+        read_text(context, text, command);
+    }
+}
+
+static void read_orientation(const Fields *fields, Orientation *orientation) {
+    const json_t *rotate = field_get(fields, "rotate");
+    int64_t degrees = 0;
+    if (rotate != NULL && (!value_is_whole(rotate, 0, 270, &degrees) || degrees % 90 != 0)) {
+        field_expected(fields, "rotate", "0, 90, 180 or 270");
+    }
+    int flip = -1;
+    field_choice(fields, "flip", NAMES("x", "y"), &flip);
+    *orientation = (Orientation){(int)(degrees / 90), flip == 0, flip == 1};
+}
+
+static void read_inject(CommandContext *context, const Fields *fields, Command *command) {
+    field_integer(fields, "x", -COORDINATE_MAX, COORDINATE_MAX, &command->x);
+    field_integer(fields, "y", -COORDINATE_MAX, COORDINATE_MAX, &command->y);
+    read_orientation(fields, &command->orientation);
+    int mode = INJECT_OR;
+    field_choice(fields, "mode", NAMES("or", "copy", "xor"), &mode);
+    command->mode = mode;
+    fields_read_layer(fields, command);
+    read_source(context, fields, command);
+}
+
+static void read_erase(CommandContext *context, const Fields *fields, Command *command) {
+    if (one_of(fields, NAMES("cells", "region"), "give one of the two") == NULL) {
+        field_require(fields, "cells", "\"cells\" or \"region\" to say what to erase");
+    }
+    fields_read_layer(fields, command);
+    read_region(fields, command);
+    if (field_cells(fields, "cells", &command->cells, &command->blanks)) {
+        /* States are ignored, so that what a read returned can be erased as it is. */
+        command->source = SOURCE_LIST;
+        cells_replace(&command->cells,
+                      cells_overlay(context->work, command->cells, command->blanks));
+        cells_replace(&command->cells, cells_flatten(context->work, command->cells));
+        cells_replace(&command->blanks, NULL);
+    }
+}
+
+static void read_fill(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    int64_t state = 1;
+    field_integer(fields, "state", 0, RULE_MAX_STATES - 1, &state);
+    command->state = (int)state;
+    fields_read_layer(fields, command);
+    read_region(fields, command);
+}
+
+static void read_swap(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    int only = 0;
+    command->only_changed = field_choice(fields, "only", NAMES("changed"), &only);
+    read_region(fields, command);
+}
+
+static void read_remove_survivors(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    command->min_age = 1;
+    field_integer(fields, "min_age", 0, MAX_MIN_AGE, &command->min_age);
+}
+
+static void read_colours(CommandContext *context, const Fields *fields, Command *command) {
+    bool reset = false;
+    bool random = false;
+    field_bool(fields, "reset", &reset);
+    field_bool(fields, "random", &random);
+    if (reset && random) {
+        field_refuse(fields, "random", "cannot go with \"reset\": give one of the two.");
+    }
+    Colours *colours = &command->settings.colours;
+    *colours = random ? colours_random(random_unguessable()) : colours_default();
+    bool any = false;
+    for (int role = 0; role < COLOUR_COUNT; role++) {
+        command->has_colour[role] =
+            field_colour(fields, COLOUR_NAMES[role], &colours->rgb[role]) || reset || random;
+        any |= command->has_colour[role];
+    }
+    if (!any) {
+        work_fail(context->work, ERROR_INVALID,
+                  "The colours command needs one of new, survivor, dead, background and grid as "
+                  "#rrggbb, or \"reset\": true, or \"random\": true.");
+    }
+}
+
+static void read_speed(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    Speed *speed = &command->settings.speed;
+    int64_t fps = 0;
+    command->has_fps = field_integer(fields, "fps", 1, FPS_MAX, &fps);
+    speed->fps = (int)fps;
+
+    const json_t *step = field_get(fields, "step");
+    command->has_step = step != NULL;
+    if (step == NULL) {
+        field_require(fields, "fps", "\"fps\", \"step\" or both");
+    } else if (value_is_word(step, "max")) {
+        speed->step = SPEED_MAX;
+    } else if (!value_is_whole(step, 1, GENERATION_MAX, &speed->step)) {
+        field_expected(fields, "step", "a whole number of generations from 1, or \"max\"");
+    }
+}
+
+static void read_reset(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    field_bool(fields, "crop", &command->crop);
+}
+
+static void read_rule(CommandContext *context, const Fields *fields, Command *command) {
+    field_require(fields, "rule", "a rule such as \"B3/S23\"");
+    if (field_rule(fields, "rule", &command->world.rule, &command->world.board)) {
+        context->rule = command->world.rule;
+    }
+    field_bool(fields, "crop", &command->crop);
+}
+
+static void read_board(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
+    field_require(fields, "board", "{\"width\": W, \"height\": H}, or null for the plane");
+    field_board(fields, "board", &command->world.board);
+    field_bool(fields, "crop", &command->crop);
+}
+
+#define BARE NAMES("command", "if_revision", "if_generation")
+#define FIELDS(...) NAMES("command", __VA_ARGS__, "if_revision", "if_generation")
+
+const CommandSpec COMMANDS[] = {
+    {"play", COMMAND_PLAY, ROLE_EDITOR, FIELDS("until"), read_play},
+    {"pause", COMMAND_PAUSE, ROLE_EDITOR, BARE, NULL},
+    {"step", COMMAND_STEP, ROLE_EDITOR, FIELDS("generations", "wait"), read_move},
+    {"rewind", COMMAND_REWIND, ROLE_EDITOR, FIELDS("generations"), read_move},
+    {"seek", COMMAND_SEEK, ROLE_EDITOR, FIELDS("generation", "wait"), read_move},
+    {"undo", COMMAND_UNDO, ROLE_EDITOR, BARE, NULL},
+    {"redo", COMMAND_REDO, ROLE_EDITOR, BARE, NULL},
+    {"inject", COMMAND_INJECT, ROLE_EDITOR,
+     FIELDS("cells", "pattern", "text", "density", "seed", "region", "x", "y", "rotate", "flip",
+            "mode", "layer"),
+     read_inject},
+    {"erase", COMMAND_ERASE, ROLE_EDITOR, FIELDS("cells", "region", "layer"), read_erase},
+    {"fill", COMMAND_FILL, ROLE_EDITOR, FIELDS("region", "state", "layer"), read_fill},
+    {"random", COMMAND_RANDOM, ROLE_EDITOR, FIELDS("density", "seed", "region"), read_random},
+    {"clear", COMMAND_CLEAR, ROLE_EDITOR, BARE, NULL},
+    {"reset", COMMAND_RESET, ROLE_EDITOR, FIELDS("crop"), read_reset},
+    {"save_template", COMMAND_SAVE_TEMPLATE, ROLE_EDITOR, BARE, NULL},
+    {"swap", COMMAND_SWAP, ROLE_EDITOR, FIELDS("region", "only"), read_swap},
+    {"remove_survivors", COMMAND_REMOVE_SURVIVORS, ROLE_EDITOR, FIELDS("min_age"),
+     read_remove_survivors},
+    {"colours", COMMAND_COLOURS, ROLE_EDITOR,
+     FIELDS("new", "survivor", "dead", "background", "grid", "reset", "random"), read_colours},
+    {"speed", COMMAND_SPEED, ROLE_EDITOR, FIELDS("fps", "step"), read_speed},
+    {"rule", COMMAND_RULE, ROLE_EDITOR, FIELDS("rule", "crop"), read_rule},
+    {"board", COMMAND_BOARD, ROLE_EDITOR, FIELDS("board", "crop"), read_board},
+};
+
+const size_t COMMAND_COUNT = COUNT_OF(COMMANDS);
+
+static const CommandSpec *find_spec(const Fields *fields) {
+    const char *names[COUNT_OF(COMMANDS) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        names[i] = COMMANDS[i].name;
+    }
+    const json_t *value = field_get(fields, "command");
+    const char *name = json_is_string(value) ? json_string_value(value) : "";
+    int index = names_find(names, name);
+    if (index >= 0) {
+        return &COMMANDS[index];
+    }
+    char valid[NAMES_TEXT_SIZE];
+    names_join(names, " or ", valid);
+    if (field_require(fields, "command", valid)) {
+        field_refuse(fields, "command", "must be %s, not %s.%s", valid, value_quote(value).text,
+                     guess_among(names, name).text);
+    }
+    return NULL;
+}
+
+bool command_read(CommandContext *context, json_t *value, Command *command) {
+    Work *work = context->work;
+    if (!json_is_object(value)) {
+        return work_fail(work, ERROR_INVALID,
+                         "A command is an object such as {\"command\": \"step\"}, not %s.",
+                         value_quote(value).text);
+    }
+    Fields fields = {.work = work, .object = value};
+    const CommandSpec *spec = find_spec(&fields);
+    if (spec == NULL || !fields_only(&fields, spec->name, spec->fields)) {
+        return false;
+    }
+    if (context->role < spec->role) {
+        return work_fail(work, ERROR_FORBIDDEN, "The %s command needs the %s role.", spec->name,
+                         api_role_name(spec->role));
+    }
+    command->kind = spec->kind;
+    fields_read_conditions(&fields, command);
+    if (spec->read != NULL) {
+        spec->read(context, &fields, command);
+    }
+    return work_ok(work);
+}
+
+bool command_is_seeded(const Command *command) {
+    return command->kind == COMMAND_RANDOM ||
+           (command->kind == COMMAND_INJECT && command->source == SOURCE_RANDOM);
+}

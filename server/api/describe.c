@@ -1,0 +1,130 @@
+#include "describe.h"
+
+#include "lifed/report.h"
+#include "names.h"
+
+void describe_region(Writer *writer, const char *key, Region region) {
+    if (region_is_empty(region)) {
+        writer_null(writer, key);
+        return;
+    }
+    writer_open_object(writer, key);
+    writer_integer(writer, "x", region.x);
+    writer_integer(writer, "y", region.y);
+    writer_integer(writer, "width", region.width);
+    writer_integer(writer, "height", region.height);
+    writer_close_object(writer);
+}
+
+void describe_board(Writer *writer, const char *key, const Board *board) {
+    if (board->edges == EDGES_NONE) {
+        writer_null(writer, key);
+        return;
+    }
+    writer_open_object(writer, key);
+    writer_integer(writer, "width", board->width);
+    writer_integer(writer, "height", board->height);
+    writer_text(writer, "edges", edges_name(board->edges));
+    if (board->shift_x != 0) {
+        writer_integer(writer, "shift_x", board->shift_x);
+    }
+    if (board->shift_y != 0) {
+        writer_integer(writer, "shift_y", board->shift_y);
+    }
+    if (board->edges == EDGES_KLEIN) {
+        writer_text(writer, "twist", TWIST_NAMES[board->twist_top_bottom]);
+    }
+    writer_close_object(writer);
+}
+
+typedef struct {
+    Writer *writer;
+    bool with_states;
+} CellList;
+
+static bool list_run(void *context, int64_t x, int64_t y, int64_t length, int state) {
+    const CellList *list = context;
+    Writer *writer = list->writer;
+    for (int64_t end = x + length; x < end && work_ok(writer->work); x++) {
+        writer_open_array(writer, NULL);
+        writer_integer(writer, NULL, x);
+        writer_integer(writer, NULL, y);
+        if (list->with_states) {
+            writer_integer(writer, NULL, state);
+        }
+        writer_close_array(writer);
+    }
+    return work_ok(writer->work);
+}
+
+void describe_cells(Writer *writer, const char *key, const Cells *cells, bool with_states) {
+    writer_open_array(writer, key);
+    cells_each_run(writer->work, cells, list_run, &(CellList){writer, with_states});
+    writer_close_array(writer);
+}
+
+void describe_state(Writer *writer, const State *state) {
+    writer_integer(writer, "generation", state->generation);
+    writer_population(writer, "population", cells_population(state->now));
+    describe_region(writer, "bounds", cells_bounds(state->now));
+    writer_text(writer, "rule", state->rule.name);
+    describe_board(writer, "board", &state->board);
+}
+
+void describe_fate(Writer *writer, const Fate *fate) {
+    writer_text(writer, "kind", fate_name(fate->kind));
+    writer_integer_if(writer, "from", fate->kind != FATE_UNKNOWN, fate->from);
+    writer_integer_if(writer, "period", fate->period != 0, fate->period);
+    writer_integer_if(writer, "dx", fate->kind == FATE_SPACESHIP, fate->dx);
+    writer_integer_if(writer, "dy", fate->kind == FATE_SPACESHIP, fate->dy);
+}
+
+bool report_summary(Work *work, const State *state, Buffer *out) {
+    Writer writer = writer_begin(work, out);
+    describe_state(&writer, state);
+    return writer_end(&writer);
+}
+
+bool report_cells(Work *work, int64_t generation, const Cells *cells, bool with_states,
+                  Buffer *out) {
+    Writer writer = writer_begin(work, out);
+    writer_integer(&writer, "generation", generation);
+    describe_cells(&writer, "cells", cells, with_states);
+    return writer_end(&writer);
+}
+
+bool report_fate(Work *work, int64_t generation, const Fate *fate, Buffer *out) {
+    Writer writer = writer_begin(work, out);
+    describe_fate(&writer, fate);
+    writer_integer(&writer, "generation", generation);
+    writer_integer(&writer, "looked", fate->looked);
+    return writer_end(&writer);
+}
+
+static void describe_census_entry(Writer *writer, const CensusEntry *entry) {
+    writer_open_object(writer, NULL);
+    writer_text(writer, "code", entry->code);
+    writer_text(writer, "name", entry->name);
+    writer_integer(writer, "count", entry->count);
+    writer_open_array(writer, "places");
+    for (size_t i = 0; i < entry->place_count; i++) {
+        describe_region(writer, NULL, entry->places[i]);
+    }
+    writer_close_array(writer);
+    writer_close_object(writer);
+}
+
+bool report_census(Work *work, int64_t generation, const Census *census, Buffer *out) {
+    Writer writer = writer_begin(work, out);
+    writer_integer(&writer, "generation", generation);
+    writer_open_array(&writer, "objects");
+    for (size_t i = 0; i < census->count; i++) {
+        describe_census_entry(&writer, &census->entries[i]);
+    }
+    writer_close_array(&writer);
+    writer_open_object(&writer, "unsettled");
+    writer_integer(&writer, "count", census->unsettled_count);
+    writer_integer(&writer, "cells", census->unsettled_cells);
+    writer_close_object(&writer);
+    return writer_end(&writer);
+}

@@ -1,0 +1,15 @@
+/* The model's values as JSON. Those without a key add members to the open object. */
+#pragma once
+
+#include "lifed/session.h"
+#include "writer.h"
+
+/* Null when it is empty. */
+void describe_region(Writer *writer, const char *key, Region region);
+/* Null for the plane. */
+void describe_board(Writer *writer, const char *key, const Board *board);
+void describe_cells(Writer *writer, const char *key, const Cells *cells, bool with_states);
+
+void describe_state(Writer *writer, const State *state);
+void describe_fate(Writer *writer, const Fate *fate);
+void describe_session(Writer *writer, const Snapshot *snapshot, int viewers);

@@ -1,0 +1,189 @@
+#include <stdio.h>
+
+#include "describe.h"
+#include "lifed/api.h"
+#include "lifed/node.h"
+#include "lifed/text.h"
+#include "names.h"
+
+/* Every viewer is sent the session after every command, so a file's essay is cut short there. */
+enum {
+    COMMENTS_SIZE = 2048
+};
+
+static void describe_counts(Writer *writer, const char *key, unsigned counts) {
+    writer_open_array(writer, key);
+    for (int count = 0; count <= 8; count++) {
+        if ((counts >> count) & 1) {
+            writer_integer(writer, NULL, count);
+        }
+    }
+    writer_close_array(writer);
+}
+
+static void describe_rule(Writer *writer, const Rule *rule) {
+    static const char *const NEIGHBOURHOODS[] = {
+        [NEIGHBOURHOOD_MOORE] = "moore",
+        [NEIGHBOURHOOD_HEXAGONAL] = "hexagonal",
+        [NEIGHBOURHOOD_VON_NEUMANN] = "von_neumann",
+    };
+    writer_integer(writer, "states", rule->states);
+    writer_text(writer, "neighbourhood", NEIGHBOURHOODS[rule->neighbourhood]);
+    if (rule->states != 2 || rule->has_b0 || !rule->tables[0].counting) {
+        writer_null(writer, "life_like");
+        return;
+    }
+    writer_open_object(writer, "life_like");
+    describe_counts(writer, "birth", rule->tables[0].birth);
+    describe_counts(writer, "survival", rule->tables[0].survival);
+    writer_close_object(writer);
+}
+
+static void describe_settings(Writer *writer, const Settings *settings) {
+    writer_text(writer, "engine", engine_kind_name(settings->engine));
+    writer_bool(writer, "locked", settings->locked);
+
+    writer_open_object(writer, "speed");
+    writer_integer(writer, "fps", settings->speed.fps);
+    if (settings->speed.step == SPEED_MAX) {
+        writer_text(writer, "step", "max");
+    } else {
+        writer_integer(writer, "step", settings->speed.step);
+    }
+    writer_close_object(writer);
+
+    writer_open_object(writer, "colours");
+    for (int role = 0; role < COLOUR_COUNT; role++) {
+        char text[sizeof "#rrggbb"];
+        snprintf(text, sizeof text, "#%06x", settings->colours.rgb[role] & 0xffffff);
+        writer_text(writer, COLOUR_NAMES[role], text);
+    }
+    writer_close_object(writer);
+}
+
+static void describe_history(Writer *writer, const HistorySummary *history) {
+    writer_open_object(writer, "history");
+    writer_integer(writer, "run", history->run);
+    writer_integer(writer, "first", history->first);
+    writer_integer(writer, "last", history->last);
+    writer_bool(writer, "can_undo", history->can_undo);
+    writer_bool(writer, "can_redo", history->can_redo);
+    writer_integer(writer, "later_edits", history->later_edits);
+    writer_close_object(writer);
+}
+
+static void describe_job(Writer *writer, const Job *job) {
+    if (!job->active) {
+        writer_null(writer, "job");
+        return;
+    }
+    writer_open_object(writer, "job");
+    writer_integer(writer, "from", job->from);
+    writer_integer(writer, "to", job->to);
+    writer_integer(writer, "at", job->at);
+    writer_close_object(writer);
+}
+
+static void describe_motion(Writer *writer, const Snapshot *snapshot) {
+    static const char *const STOP_REASONS[] = {
+        [STOP_NONE] = NULL,   [STOP_UNTIL] = "until", [STOP_MEMORY] = "memory",
+        [STOP_IDLE] = "idle", [STOP_ERROR] = "error",
+    };
+    writer_bool(writer, "running", snapshot->running);
+    const Until *until = &snapshot->until;
+    if (until->kind == UNTIL_STABLE) {
+        writer_text(writer, "until", "stable");
+    } else {
+        writer_integer_if(writer, "until", until->kind == UNTIL_GENERATION, until->generation);
+    }
+    describe_job(writer, &snapshot->job);
+    writer_text(writer, "stopped", STOP_REASONS[snapshot->stopped]);
+    writer_text_or_null(writer, "stopped_detail", snapshot->stopped_detail);
+    if (snapshot->fate.kind == FATE_UNKNOWN) {
+        writer_null(writer, "stable");
+        return;
+    }
+    writer_open_object(writer, "stable");
+    describe_fate(writer, &snapshot->fate);
+    writer_close_object(writer);
+}
+
+static void describe_notes(Writer *writer, const Notes *notes) {
+    if (notes == NULL) {
+        writer_null(writer, "pattern");
+        return;
+    }
+    char text[COMMENTS_SIZE];
+    writer_open_object(writer, "pattern");
+    text_copy(text, NAME_SIZE, notes_name(notes));
+    writer_text(writer, "name", text);
+    text_copy(text, sizeof text, notes_comments(notes));
+    writer_text(writer, "comments", text);
+    writer_close_object(writer);
+}
+
+static void describe_action(Writer *writer, const Action *action) {
+    if (action->serial == 0) {
+        writer_null(writer, "last_action");
+        return;
+    }
+    writer_open_object(writer, "last_action");
+    writer_integer(writer, "serial", (int64_t)action->serial);
+    writer_text_or_null(writer, "actor", action->actor);
+    writer_text(writer, "command", command_name(action->command));
+    writer_close_object(writer);
+}
+
+/* Of the Saga's three states only pink has the second bit. */
+static bool count_pink(void *context, int64_t x, int64_t y, const Node *tile) {
+    (void)x;
+    (void)y;
+    const uint64_t *rows = tile_rows(tile, 1);
+    for (int row = 0; row < TILE_SIZE; row++) {
+        *(int64_t *)context += __builtin_popcountll(rows[row]);
+    }
+    return true;
+}
+
+static void describe_saga(Writer *writer, const Snapshot *snapshot) {
+    if (!snapshot->has_next) {
+        writer_null(writer, "saga");
+        return;
+    }
+    const Board *board = &snapshot->state.board;
+    int64_t area = board->width * board->height;
+    int64_t pink = 0;
+    cells_each_tile(snapshot->next, board_region(board), count_pink, &pink);
+    int64_t blue = (int64_t)cells_population(snapshot->next) - pink;
+
+    writer_open_object(writer, "saga");
+    writer_integer(writer, "white", area - blue - pink);
+    writer_integer(writer, "blue", blue);
+    writer_integer(writer, "pink", pink);
+    writer_text(writer, "won", blue == area ? "blue" : pink == area ? "pink" : NULL);
+    writer_close_object(writer);
+}
+
+void describe_session(Writer *writer, const Snapshot *snapshot, int viewers) {
+    writer_text(writer, "id", snapshot->id);
+    writer_text(writer, "name", snapshot->settings.name);
+    describe_state(writer, &snapshot->state);
+    describe_rule(writer, &snapshot->state.rule);
+    if (snapshot->state.rule.is_saga) {
+        describe_saga(writer, snapshot);
+    }
+    describe_motion(writer, snapshot);
+    describe_settings(writer, &snapshot->settings);
+    describe_history(writer, &snapshot->history);
+    describe_notes(writer, snapshot->state.notes);
+    writer_integer(writer, "viewers", viewers);
+    writer_integer(writer, "revision", snapshot->revision);
+    describe_action(writer, &snapshot->last_action);
+}
+
+bool api_write_session(Work *work, const Snapshot *snapshot, int viewers, Buffer *out) {
+    Writer writer = writer_begin(work, out);
+    describe_session(&writer, snapshot, viewers);
+    writer_close_object(&writer);
+    return work_ok(work);
+}

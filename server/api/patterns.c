@@ -1,0 +1,94 @@
+/* The routes of the pattern library, and reading a file without loading it. */
+#include "describe.h"
+#include "routes.h"
+#include "values.h"
+
+static void describe_entry(Writer *writer, const LibraryEntry *entry, const char *rule) {
+    const Pattern *pattern = &entry->pattern;
+    Region bounds = cells_bounds(pattern->cells);
+    writer_text(writer, "name", entry->name);
+    writer_text(writer, "title", entry->title);
+    writer_text(writer, "rule", rule);
+    writer_text(writer, "kind", entry->kind);
+    writer_text(writer, "description", entry->description);
+    writer_integer(writer, "width", bounds.width);
+    writer_integer(writer, "height", bounds.height);
+    writer_population(writer, "population", cells_population(pattern->cells));
+}
+
+/* Null when it is too long to be sent back in a command. */
+static void describe_rle(Call *call, Writer *writer, const Pattern *pattern, Cells *at_origin) {
+    Work *work = &call->work;
+    State state = {.rule = pattern->rule, .notes = pattern->notes, .now = at_origin};
+    state = state_retain(&state);
+    if (pattern->has_board && pattern->board.edges != EDGES_NONE) {
+        state_release(&state);
+        pattern_to_state(work, pattern, &pattern->board, &state);
+    }
+    WriteOptions options = {FORMAT_RLE, NULL, call->api->options.limits.json_body};
+    Buffer rle = {0};
+    if (work_ok(work) && !pattern_write(work, &state, &options, &rle) &&
+        work->error.code == ERROR_TOO_LARGE) {
+        work_recover(work);
+        buffer_free(&rle);
+    }
+    writer_text(writer, "rle", rle.data);
+    buffer_free(&rle);
+    state_release(&state);
+}
+
+static void reply_pattern(Call *call, const LibraryEntry *entry, const char *rule) {
+    Work *work = &call->work;
+    const Pattern *pattern = &entry->pattern;
+    Writer writer = writer_begin(work, call_reply(call, 200, JSON_MEDIA_TYPE));
+    describe_entry(&writer, entry, rule);
+    describe_board(&writer, "board", pattern->has_board ? &pattern->board : &(Board){0});
+    writer_integer(&writer, "generation", pattern->generation);
+
+    Region bounds = cells_bounds(pattern->cells);
+    Cells *at_origin = cells_translate(work, pattern->cells, -bounds.x, -bounds.y);
+    if (cells_population(at_origin) <= (double)call->api->options.limits.reply_cells) {
+        describe_cells(&writer, "cells", at_origin, pattern->rule.states > 2);
+    } else {
+        writer_null(&writer, "cells");
+    }
+    describe_rle(call, &writer, pattern, at_origin);
+    cells_release(at_origin);
+    writer_end(&writer);
+}
+
+void handle_list_patterns(Call *call) {
+    const Library *library = call->api->options.library;
+    Writer writer = writer_begin(&call->work, call_reply(call, 200, JSON_MEDIA_TYPE));
+    writer_open_array(&writer, "patterns");
+    for (size_t i = 0; i < library_count(library); i++) {
+        const LibraryEntry *entry = library_at(library, i);
+        writer_open_object(&writer, NULL);
+        describe_entry(&writer, entry, entry->pattern.rule.name);
+        writer_close_object(&writer);
+    }
+    writer_close_array(&writer);
+    writer_end(&writer);
+}
+
+void handle_read_pattern(Call *call) {
+    const LibraryEntry *entry =
+        require_pattern(&call->work, call->api->options.library, call->item, ERROR_NOT_FOUND);
+    if (entry != NULL && call_start_load(call, LOAD_TRANSFER)) {
+        reply_pattern(call, entry, entry->pattern.rule.name);
+    }
+}
+
+void handle_parse_pattern(Call *call) {
+    Rule rule = rule_life();
+    Board ignored;
+    field_rule(&call->query, "rule", &rule, &ignored);
+    LibraryEntry entry = {0};
+    Pattern *pattern = &entry.pattern;
+    if (call_read_file(call, &rule, pattern)) {
+        entry.title = notes_name(pattern->notes);
+        entry.description = notes_comments(pattern->notes);
+        reply_pattern(call, &entry, pattern->has_rule ? pattern->rule.name : NULL);
+        pattern_release(pattern);
+    }
+}

@@ -1,0 +1,154 @@
+/* The routes that look into a session's past and future without moving it. */
+#include <inttypes.h>
+
+#include "lifed/report.h"
+#include "routes.h"
+
+enum {
+    MAX_EDIT_MARKS = 2000,
+    DEFAULT_POINTS = 200,
+    MAX_POINTS = 100000
+};
+
+void handle_history(Call *call) {
+    Work *work = &call->work;
+    EditMark *marks = work_alloc_zeroed(work, MAX_EDIT_MARKS, sizeof *marks);
+    size_t total = 0;
+    if (marks != NULL && session_edit_marks(call->session, work, marks, MAX_EDIT_MARKS, &total)) {
+        const Snapshot *snapshot = session_snapshot(call->session);
+        Writer writer = writer_begin(work, call_reply(call, 200, JSON_MEDIA_TYPE));
+        writer_integer(&writer, "run", snapshot->history.run);
+        writer_integer(&writer, "first", snapshot->history.first);
+        writer_integer(&writer, "last", snapshot->history.last);
+        snapshot_release(snapshot);
+        writer_open_array(&writer, "edits");
+        for (size_t i = 0; i < total && i < MAX_EDIT_MARKS; i++) {
+            writer_open_object(&writer, NULL);
+            writer_integer(&writer, "generation", marks[i].generation);
+            writer_text(&writer, "command", command_name(marks[i].command));
+            writer_bool(&writer, "applied", marks[i].applied);
+            writer_close_object(&writer);
+        }
+        writer_close_array(&writer);
+        writer_bool(&writer, "truncated", total > MAX_EDIT_MARKS);
+        writer_end(&writer);
+    }
+    budget_free(marks);
+}
+
+typedef struct {
+    int64_t from, to;
+    int64_t points; /* at most */
+} Span;
+
+/* Step `index` of `count` even steps from 0 to `last`, to the nearest whole number. */
+static int64_t spread(size_t index, size_t count, int64_t last) {
+    if (count < 2) {
+        return 0;
+    }
+    /* In two parts, so that no product passes 64 bits. */
+    int64_t gaps = (int64_t)count - 1;
+    int64_t at = (int64_t)index;
+    return at * (last / gaps) + (at * (last % gaps) + gaps / 2) / gaps;
+}
+
+static void reply_points(Call *call, const PopulationPoint *points, size_t count) {
+    Writer writer = writer_begin(&call->work, call_reply(call, 200, JSON_MEDIA_TYPE));
+    writer_open_array(&writer, "points");
+    for (size_t i = 0; i < count; i++) {
+        writer_open_array(&writer, NULL);
+        writer_integer(&writer, NULL, points[i].generation);
+        writer_population(&writer, NULL, points[i].population);
+        writer_close_array(&writer);
+    }
+    writer_close_array(&writer);
+    writer_end(&writer);
+}
+
+static void reply_replayed(Call *call, Span span) {
+    int64_t length = span.to - span.from;
+    size_t count = (size_t)(span.points <= length ? span.points : length + 1);
+    PopulationPoint *points = work_alloc_zeroed(&call->work, count, sizeof *points);
+    if (points != NULL && call_start_load(call, LOAD_QUERY)) {
+        for (size_t i = 0; i < count; i++) {
+            points[i].generation = span.from + spread(i, count, length);
+        }
+        if (session_population(call->session, &call->work, points, count)) {
+            reply_points(call, points, count);
+        }
+    }
+    budget_free(points);
+}
+
+static void reply_recorded(Call *call, Span span) {
+    PopulationPoint *points = work_alloc_zeroed(&call->work, SESSION_MAX_SAMPLES, sizeof *points);
+    size_t recorded = 0;
+    if (points != NULL &&
+        session_recorded_population(call->session, &call->work, points, &recorded)) {
+        size_t within = 0;
+        for (size_t i = 0; i < recorded; i++) {
+            if (points[i].generation >= span.from && points[i].generation <= span.to) {
+                points[within++] = points[i];
+            }
+        }
+        size_t count = within < (size_t)span.points ? within : (size_t)span.points;
+        for (size_t i = 0; i < count; i++) {
+            points[i] = points[spread(i, count, (int64_t)within - 1)];
+        }
+        reply_points(call, points, count);
+    }
+    budget_free(points);
+}
+
+static void read_generation(Call *call, const char *name, int64_t *generation) {
+    const HistorySummary *history = &call->snapshot->history;
+    if (field_integer(&call->query, name, 0, GENERATION_MAX, generation) &&
+        (*generation < history->first || *generation > history->last)) {
+        field_refuse(&call->query, name,
+                     "is %" PRId64 ", but the history runs from %" PRId64 " to %" PRId64 ".",
+                     *generation, history->first, history->last);
+    }
+}
+
+void handle_population(Call *call) {
+    const Fields *query = &call->query;
+    Span span = {call->snapshot->history.first, call->snapshot->history.last, DEFAULT_POINTS};
+    read_generation(call, "from", &span.from);
+    read_generation(call, "to", &span.to);
+    if (span.from > span.to) {
+        field_refuse(query, "from", "must not be later than \"to\".");
+    }
+    field_integer(query, "points", 2, MAX_POINTS, &span.points);
+    bool recorded = false;
+    field_bool(query, "recorded", &recorded);
+    if (recorded) {
+        reply_recorded(call, span);
+    } else {
+        reply_replayed(call, span);
+    }
+}
+
+void handle_analysis(Call *call) {
+    int64_t limit = ANALYSIS_DEFAULT_LIMIT;
+    field_integer(&call->query, "limit", 1, GENERATION_MAX, &limit);
+    State state;
+    Fate fate;
+    if (call_read_state(call, &state) && call_start_load(call, LOAD_QUERY) &&
+        analysis_fate(&call->work, &state, limit, &fate)) {
+        report_fate(&call->work, state.generation, &fate,
+                    call_reply_small(call, 200, JSON_MEDIA_TYPE));
+    }
+    state_release(&state);
+}
+
+void handle_census(Call *call) {
+    State state;
+    Census census;
+    if (call_read_state(call, &state) && call_start_load(call, LOAD_QUERY) &&
+        census_take(&call->work, &state, &census)) {
+        report_census(&call->work, state.generation, &census,
+                      call_reply(call, 200, JSON_MEDIA_TYPE));
+        census_free(&census);
+    }
+    state_release(&state);
+}

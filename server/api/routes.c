@@ -1,0 +1,95 @@
+#include "routes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SESSIONS API_PREFIX "/sessions"
+#define SESSION SESSIONS "/{id}"
+#define PATTERNS API_PREFIX "/patterns"
+
+const Route ROUTES[] = {
+    {"GET", SESSIONS, ROLE_VIEWER, handle_list_sessions, .quick = true},
+    {"POST", SESSIONS, ROLE_OWNER, handle_create_session, .body = BODY_OBJECT,
+     .fields = NAMES("id", "name", "rule", "board", "engine", "pattern")},
+    {"GET", SESSION, ROLE_VIEWER, handle_read_session, .quick = true},
+    {"PATCH", SESSION, ROLE_EDITOR, handle_patch_session, .body = BODY_OBJECT,
+     .fields = NAMES("name", "engine", "locked")},
+    {"DELETE", SESSION, ROLE_OWNER, .handle = handle_delete_session},
+    {"POST", SESSION "/fork", ROLE_OWNER, handle_fork, .body = BODY_OBJECT,
+     .fields = NAMES("id", "name")},
+    {"POST", SESSION "/commands", ROLE_EDITOR, handle_commands, .body = BODY_COMMANDS},
+
+    {"GET", SESSION "/cells", ROLE_VIEWER, handle_read_cells,
+     .query = NAMES("layer", "self", "x", "y", "width", "height", "generation", "format")},
+    {"PUT", SESSION "/cells", ROLE_EDITOR, handle_put_cells,
+     .query = NAMES("layer", "if_revision", "if_generation"), .body = BODY_FILE},
+    {"GET", SESSION "/stream", ROLE_VIEWER, .handle = NULL},
+
+    {"GET", SESSION "/history", ROLE_VIEWER, .handle = handle_history},
+    {"GET", SESSION "/population", ROLE_VIEWER, handle_population,
+     .query = NAMES("from", "to", "points", "recorded")},
+    {"GET", SESSION "/analysis", ROLE_VIEWER, handle_analysis,
+     .query = NAMES("limit", "generation")},
+    {"GET", SESSION "/census", ROLE_VIEWER, handle_census, .query = NAMES("generation")},
+
+    {"GET", SESSION "/links", ROLE_OWNER, .handle = handle_list_links},
+    {"POST", SESSION "/links", ROLE_OWNER, handle_create_link, .body = BODY_OBJECT,
+     .fields = NAMES("role")},
+    {"DELETE", SESSION "/links/{link}", ROLE_OWNER, .handle = handle_revoke_link},
+
+    {"GET", PATTERNS, ROLE_VIEWER, .handle = handle_list_patterns},
+    {"GET", PATTERNS "/{name}", ROLE_VIEWER, .handle = handle_read_pattern},
+    {"POST", PATTERNS "/parse", ROLE_VIEWER, handle_parse_pattern, .query = NAMES("rule"),
+     .body = BODY_FILE},
+
+    {"GET", API_PREFIX "/me", ROLE_VIEWER, handle_me, .quick = true},
+    {"GET", API_PREFIX "/openapi.json", ROLE_VIEWER, handle_openapi, .quick = true},
+    {"GET", "/healthz", ROLE_NONE, handle_health, .quick = true},
+    {"GET", "/metrics", ROLE_OWNER, handle_metrics, .quick = true},
+};
+
+const size_t ROUTE_COUNT = COUNT_OF(ROUTES);
+
+/* Fills in the segments that `pattern` leaves open, whether or not the rest then matches. */
+static bool path_matches(const char *pattern, const char *path, RouteMatch *found) {
+    while (*pattern != '\0') {
+        if (*pattern != '{') {
+            if (*pattern++ != *path++) {
+                return false;
+            }
+            continue;
+        }
+        size_t length = strcspn(path, "/");
+        if (length == 0) {
+            return false;
+        }
+        char *segment = strncmp(pattern, "{id}", 4) == 0 ? found->session_id : found->item;
+        snprintf(segment, SEGMENT_SIZE, "%.*s", length < SEGMENT_SIZE ? (int)length : SEGMENT_SIZE,
+                 path);
+        path += length;
+        pattern = strchr(pattern, '}') + 1;
+    }
+    return *path == '\0';
+}
+
+static void allow_method(RouteMatch *match, const char *method) {
+    size_t size = strlen(match->allow);
+    snprintf(match->allow + size, ALLOW_SIZE - size, "%s%s%s", size > 0 ? ", " : "", method,
+             strcmp(method, "GET") == 0 ? ", HEAD" : "");
+}
+
+void route_match(const ApiRequest *request, RouteMatch *match) {
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
+    *match = (RouteMatch){0};
+    for (const Route *route = ROUTES; route < ROUTES + ROUTE_COUNT; route++) {
+        RouteMatch found = {.route = route};
+        if (!path_matches(route->path, request->path, &found)) {
+            continue;
+        }
+        if (strcmp(route->method, method) == 0) {
+            *match = found;
+            return;
+        }
+        allow_method(match, route->method);
+    }
+}

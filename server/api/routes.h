@@ -1,0 +1,76 @@
+/* The one table of routes: who may call each, what it takes, and its handler. */
+#pragma once
+
+#include "call.h"
+
+typedef enum {
+    BODY_NONE,
+    BODY_OBJECT,   /* a JSON object of the route's fields; a blank body has none */
+    BODY_COMMANDS, /* JSON that the handler checks */
+    BODY_FILE,
+} BodyKind;
+
+typedef struct {
+    const char *method;
+    const char *path;           /* "{id}" is a session, and any other "{...}" the item */
+    Role role;                  /* the least that may call it; ROLE_NONE needs no token */
+    void (*handle)(Call *call); /* NULL for the stream */
+    Names query;                /* NULL takes none */
+    BodyKind body;
+    Names fields;
+    bool quick;
+} Route;
+
+extern const Route ROUTES[];
+extern const size_t ROUTE_COUNT;
+
+enum {
+    SEGMENT_SIZE = 256,
+    ALLOW_SIZE = 64
+};
+
+typedef struct {
+    const Route *route; /* NULL if none has both the path and the method */
+    /* A segment too long for these is cut short, and then names nothing. */
+    char session_id[SEGMENT_SIZE], item[SEGMENT_SIZE];
+    char allow[ALLOW_SIZE]; /* the path's methods; empty for an unknown path */
+} RouteMatch;
+
+void route_match(const ApiRequest *request, RouteMatch *match);
+
+/* sessions.c */
+void handle_list_sessions(Call *call);
+void handle_create_session(Call *call);
+void handle_read_session(Call *call);
+void handle_delete_session(Call *call);
+void handle_fork(Call *call);
+
+/* changes.c */
+void handle_commands(Call *call);
+void handle_patch_session(Call *call);
+void handle_put_cells(Call *call);
+
+/* layers.c */
+void handle_read_cells(Call *call);
+
+/* queries.c */
+void handle_history(Call *call);
+void handle_population(Call *call);
+void handle_analysis(Call *call);
+void handle_census(Call *call);
+
+/* links.c */
+void handle_list_links(Call *call);
+void handle_create_link(Call *call);
+void handle_revoke_link(Call *call);
+
+/* patterns.c */
+void handle_list_patterns(Call *call);
+void handle_read_pattern(Call *call);
+void handle_parse_pattern(Call *call);
+
+/* service.c */
+void handle_me(Call *call);
+void handle_openapi(Call *call);
+void handle_health(Call *call);
+void handle_metrics(Call *call);

@@ -1,0 +1,76 @@
+/* The routes about the daemon itself. */
+#include <inttypes.h>
+
+#include "lifed/embedded.h"
+#include "lifed/version.h"
+#include "routes.h"
+
+void handle_me(Call *call) {
+    Writer writer = call_reply_json(call, 200);
+    writer_text(&writer, "role", api_role_name(call->caller->role));
+    writer_text_or_null(&writer, "session", call->caller->session_id);
+    writer_bool(&writer, "token_required", call->api->options.token != NULL);
+    writer_text(&writer, "version", LIFED_VERSION);
+    writer_end(&writer);
+}
+
+void handle_openapi(Call *call) {
+    const EmbeddedFile *file = embedded_find("docs/openapi.json");
+    buffer_append(call_reply(call, 200, JSON_MEDIA_TYPE), &call->work, file->data, file->size);
+}
+
+void handle_health(Call *call) {
+    if (atomic_load(&call->api->stopping)) {
+        work_fail(&call->work, ERROR_STOPPING, "The daemon is stopping.");
+        return;
+    }
+    Writer writer = call_reply_json(call, 200);
+    writer_text(&writer, "status", "ok");
+    writer_end(&writer);
+}
+
+static void count_viewers(void *context, Session *session) {
+    *(uint64_t *)context += session_viewers(session);
+}
+
+static void describe_metric(Work *work, Buffer *out, const char *name, const char *type,
+                            const char *help) {
+    buffer_printf(out, work, "# HELP lifed_%s %s\n# TYPE lifed_%s %s\n", name, help, name, type);
+}
+
+void handle_metrics(Call *call) {
+    const ApiOptions *options = &call->api->options;
+    RegistryCounts counts = registry_counts(options->registry);
+    uint64_t viewers = 0;
+    registry_each(options->registry, count_viewers, &viewers);
+    const struct {
+        const char *name, *type, *help;
+        uint64_t value;
+    } metrics[] = {
+        {"sessions", "gauge", "Sessions that exist.", counts.sessions},
+        {"sessions_running", "gauge", "Sessions that are playing.", counts.running},
+        {"viewers", "gauge", "Viewers of all sessions.", viewers},
+        {"memory_used_bytes", "gauge", "Memory counted against the limit.",
+         budget_used(options->budget)},
+        {"memory_limit_bytes", "gauge", "The memory limit.", budget_limit(options->budget)},
+        {"commands_total", "counter", "Commands carried out.", counts.commands},
+        {"generations_total", "counter", "Generations computed.", counts.generations},
+        {"store_commits_total", "counter", "Commits to the store.", counts.store_commits},
+        {"store_failures_total", "counter", "Commits that failed.", counts.store_failures},
+    };
+
+    Work *work = &call->work;
+    Buffer *out = call_reply_small(call, 200, "text/plain; version=0.0.4; charset=utf-8");
+    for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+        describe_metric(work, out, metrics[i].name, metrics[i].type, metrics[i].help);
+        buffer_printf(out, work, "lifed_%s %" PRIu64 "\n", metrics[i].name, metrics[i].value);
+    }
+    describe_metric(work, out, "api_responses_total", "counter", "API responses by status.");
+    for (const int *digit = (const int[]){2, 4, 5, 0}; *digit != 0; digit++) {
+        buffer_printf(out, work, "lifed_api_responses_total{status=\"%dxx\"} %" PRIuFAST64 "\n",
+                      *digit, atomic_load(&call->api->responses[*digit]));
+    }
+    if (options->add_metrics != NULL) {
+        options->add_metrics(options->metrics_context, work, out);
+    }
+}

@@ -1,0 +1,228 @@
+#include "values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lifed/text.h"
+
+#define REGION_FIELDS NAMES("x", "y", "width", "height")
+
+static bool read_region(const Fields *fields, Region *result) {
+    for (Names name = REGION_FIELDS; *name != NULL; name++) {
+        field_require(fields, *name, "all of x, y, width and height");
+    }
+    Region region = {0};
+    field_integer(fields, "x", -COORDINATE_MAX, COORDINATE_MAX, &region.x);
+    field_integer(fields, "y", -COORDINATE_MAX, COORDINATE_MAX, &region.y);
+    field_integer(fields, "width", 1, COORDINATE_MAX, &region.width);
+    field_integer(fields, "height", 1, COORDINATE_MAX, &region.height);
+    bool too_wide = region.x + region.width - 1 > COORDINATE_MAX;
+    if (too_wide || region.y + region.height - 1 > COORDINATE_MAX) {
+        field_refuse(fields, too_wide ? "width" : "height",
+                     "takes the region beyond the last coordinate, 2^53 - 1.");
+    }
+    *result = region;
+    return work_ok(fields->work);
+}
+
+bool fields_region(const Fields *fields, Region *region) {
+    for (Names name = REGION_FIELDS; *name != NULL; name++) {
+        if (field_get(fields, *name) != NULL) {
+            return read_region(fields, region);
+        }
+    }
+    return false;
+}
+
+bool field_region(const Fields *fields, const char *name, Region *region) {
+    Fields members;
+    return field_object(fields, name, REGION_FIELDS, &members) && read_region(&members, region);
+}
+
+static Board read_board(const Fields *fields) {
+    Board board = {.edges = EDGES_TORUS};
+    field_require(fields, "width", "the board's width in cells");
+    field_require(fields, "height", "the board's height in cells");
+    field_integer(fields, "width", 0, BOARD_MAX_SIDE, &board.width);
+    field_integer(fields, "height", 0, BOARD_MAX_SIDE, &board.height);
+    field_integer(fields, "shift_x", -BOARD_MAX_SIDE, BOARD_MAX_SIDE, &board.shift_x);
+    field_integer(fields, "shift_y", -BOARD_MAX_SIDE, BOARD_MAX_SIDE, &board.shift_y);
+
+    Names edges = NAMES("torus", "dead", "klein", "cross", "sphere");
+    int choice = 0;
+    if (field_choice(fields, "edges", edges, &choice)) {
+        edges_from_name(edges[choice], &board.edges);
+    }
+    if (field_choice(fields, "twist", TWIST_NAMES, &choice)) {
+        board.twist_top_bottom = choice;
+        if (board.edges != EDGES_KLEIN) {
+            field_refuse(fields, "twist", "applies only when edges is klein.");
+        }
+    }
+    if (board.width == 0 && board.height == 0) {
+        field_refuse(
+            fields, "width",
+            "and height cannot both be 0. For the unbounded plane, give null as the board.");
+    }
+    return board;
+}
+
+bool field_board(const Fields *fields, const char *name, Board *board) {
+    if (json_is_null(field_get(fields, name))) {
+        *board = (Board){0};
+        return true;
+    }
+    Names names = NAMES("width", "height", "edges", "shift_x", "shift_y", "twist");
+    Fields members;
+    if (!field_object(fields, name, names, &members)) {
+        return false;
+    }
+    *board = read_board(&members);
+    return (work_ok(fields->work) && board_normalise(fields->work, board)) ||
+           error_blame(&fields->work->error, name);
+}
+
+bool field_rule(const Fields *fields, const char *name, Rule *rule, Board *board) {
+    const char *text = NULL;
+    return field_text(fields, name, &text) &&
+           (rule_parse(fields->work, text, rule, board) || error_blame(&fields->work->error, name));
+}
+
+typedef struct {
+    int64_t x, y, state;
+} ListedCell;
+
+/* Returns what is wrong with it, or NULL. */
+static const char *read_cell(const json_t *item, ListedCell *cell) {
+    size_t size = json_array_size(item);
+    if (size != 2 && size != 3) {
+        return "a cell is [x, y] or [x, y, state]";
+    }
+    if (!value_is_whole(json_array_get(item, 0), -COORDINATE_MAX, COORDINATE_MAX, &cell->x) ||
+        !value_is_whole(json_array_get(item, 1), -COORDINATE_MAX, COORDINATE_MAX, &cell->y)) {
+        return "x and y are whole numbers within ±(2^53 - 1)";
+    }
+    cell->state = 1;
+    if (size == 3 &&
+        !value_is_whole(json_array_get(item, 2), 0, RULE_MAX_STATES - 1, &cell->state)) {
+        return "a state is a whole number from 0 to 255";
+    }
+    return NULL;
+}
+
+bool field_cells(const Fields *fields, const char *name, Cells **cells, Cells **blanks) {
+    const json_t *list = field_get(fields, name);
+    if (list == NULL) {
+        return false;
+    }
+    if (!json_is_array(list)) {
+        return field_expected(fields, name, "a list of cells such as [[0, 0], [1, 0]]");
+    }
+    Work *work = fields->work;
+    CellsBuilder *live = cells_builder_create(work);
+    CellsBuilder *emptied = cells_builder_create(work);
+    for (size_t i = 0; i < json_array_size(list) && work_ok(work); i++) {
+        const json_t *item = json_array_get(list, i);
+        ListedCell cell;
+        const char *fault = read_cell(item, &cell);
+        if (fault != NULL) {
+            field_refuse(fields, name, "holds %s at index %zu, but %s.", value_quote(item).text, i,
+                         fault);
+            break;
+        }
+        cells_builder_add(live, cell.x, cell.y, 1, (int)cell.state);
+        if (cell.state == 0) {
+            cells_builder_add(emptied, cell.x, cell.y, 1, 1);
+        }
+    }
+    *cells = cells_builder_finish(live);
+    *blanks = cells_builder_finish(emptied);
+    /* A cell listed twice takes its later state. */
+    cells_replace(blanks, cells_subtract(work, *blanks, *cells));
+    return work_ok(work);
+}
+
+const LibraryEntry *require_pattern(Work *work, const Library *library, const char *name,
+                                    ErrorCode code) {
+    const LibraryEntry *entry = library_find(library, name);
+    if (entry == NULL) {
+        Guess guess = {.given = name};
+        for (size_t i = 0; i < library_count(library); i++) {
+            guess_consider(&guess, library_at(library, i)->name);
+        }
+        work_fail(work, code,
+                  "The library has no pattern \"%.64s\". GET /api/v1/patterns lists them.%s", name,
+                  guess.text);
+    }
+    return entry;
+}
+
+bool field_pattern(const Fields *fields, const char *name, const Library *library,
+                   const Pattern **pattern) {
+    const char *text = NULL;
+    if (!field_text(fields, name, &text)) {
+        return false;
+    }
+    const LibraryEntry *entry = require_pattern(fields->work, library, text, ERROR_INVALID);
+    if (entry == NULL) {
+        return error_blame(&fields->work->error, name);
+    }
+    *pattern = &entry->pattern;
+    return true;
+}
+
+bool field_colour(const Fields *fields, const char *name, uint32_t *rgb) {
+    const json_t *value = field_get(fields, name);
+    if (value == NULL) {
+        return false;
+    }
+    const char *text = json_string_value(value);
+    if (text == NULL || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 ||
+        text[7] != '\0') {
+        return field_expected(fields, name, "a colour as #rrggbb");
+    }
+    *rgb = (uint32_t)strtoul(text + 1, NULL, 16);
+    return true;
+}
+
+bool field_engine(const Fields *fields, const char *name, EngineKind *engine) {
+    const char *engines[ENGINE_KIND_COUNT + 1] = {0};
+    for (EngineKind kind = 0; kind < ENGINE_KIND_COUNT; kind++) {
+        engines[kind] = engine_kind_name(kind);
+    }
+    int choice = (int)*engine;
+    bool present = field_choice(fields, name, engines, &choice);
+    *engine = choice;
+    return present;
+}
+
+bool field_session_id(const Fields *fields, const char *name, const char **id) {
+    if (!field_text(fields, name, id)) {
+        return false;
+    }
+    size_t length = strspn(*id, "abcdefghijklmnopqrstuvwxyz0123456789-");
+    return (length > 0 && length < ID_SIZE && (*id)[length] == '\0') ||
+           field_expected(fields, name, "1 to 64 characters from a-z, 0-9 and -");
+}
+
+bool field_session_name(const Fields *fields, const char *name, const char **text) {
+    if (!field_text(fields, name, text)) {
+        return false;
+    }
+    size_t length = strlen(*text);
+    return (length > strspn(*text, " ") && length < NAME_SIZE && text_is_clean(*text)) ||
+           field_expected(fields, name, "one line of text, of 1 to 255 bytes");
+}
+
+void fields_read_layer(const Fields *fields, Command *command) {
+    int layer = 0;
+    field_choice(fields, "layer", NAMES("live", "template"), &layer);
+    command->on_template = layer == 1;
+}
+
+void fields_read_conditions(const Fields *fields, Command *command) {
+    command->has_if_revision =
+        field_integer(fields, "if_revision", 0, COORDINATE_MAX, &command->if_revision);
+    command->has_if_generation =
+        field_integer(fields, "if_generation", 0, GENERATION_MAX, &command->if_generation);
+}

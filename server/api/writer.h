@@ -1,0 +1,36 @@
+/*
+ * JSON written straight into a buffer. A tree of jansson values would cost many times the text, and
+ * none of it would count against a budget. Failure sticks to the Work, so check once at the end.
+ *
+ * `key` names a member of the open object. It is NULL in an array and for the outermost value.
+ */
+#pragma once
+
+#include "lifed/buffer.h"
+
+typedef struct {
+    Work *work;
+    Buffer *out;
+    bool after_value;
+} Writer;
+
+void writer_open_object(Writer *writer, const char *key);
+void writer_close_object(Writer *writer);
+void writer_open_array(Writer *writer, const char *key);
+void writer_close_array(Writer *writer);
+
+void writer_null(Writer *writer, const char *key);
+void writer_bool(Writer *writer, const char *key, bool value);
+void writer_integer(Writer *writer, const char *key, int64_t value);
+/* Null unless it `applies`. */
+void writer_integer_if(Writer *writer, const char *key, bool applies, int64_t value);
+/* A whole number that may pass 2^63. */
+void writer_population(Writer *writer, const char *key, double value);
+/* `text` is UTF-8, or NULL for null. */
+void writer_text(Writer *writer, const char *key, const char *text);
+/* Null for an empty text too. */
+void writer_text_or_null(Writer *writer, const char *key, const char *text);
+
+/* A document is an object and a newline. Ending one returns whether all of it was written. */
+Writer writer_begin(Work *work, Buffer *out);
+bool writer_end(Writer *writer);
