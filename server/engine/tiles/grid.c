@@ -1,0 +1,269 @@
+#include "grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lifed/random.h"
+#include "rim.h"
+
+enum {
+    LIST_COUNT = 7,
+    FIRST_CAPACITY = 16,
+    /* A growing grid takes a quarter more tiles at a time, within these. */
+    SLAB_MIN_TILES = 4,
+    SLAB_MAX_TILES = 1024,
+};
+
+/* No machine holds more, and sizes below this cannot overflow. */
+#define GRID_MAX_BYTES ((double)(SIZE_MAX >> 2))
+
+struct Slab {
+    Slab *next;
+};
+
+static size_t tile_bytes(const Grid *grid) {
+    return sizeof(Tile) + 2 * grid->buffer_words * sizeof(uint64_t);
+}
+
+static void lists_of(Grid *grid, TileList *lists[LIST_COUNT]) {
+    TileList *each[LIST_COUNT] = {&grid->all,          &grid->changed,      &grid->awake,
+                                  &grid->uncounted[0], &grid->uncounted[1], &grid->unread[0],
+                                  &grid->unread[1]};
+    memcpy(lists, each, sizeof each);
+}
+
+static Tile **bucket_at(const Grid *grid, int64_t x, int64_t y) {
+    uint64_t hash = random_mix((uint64_t)x + random_mix((uint64_t)y));
+    return &grid->buckets[hash & (grid->capacity - 1)];
+}
+
+static Tile *find_tile(const Grid *grid, int64_t x, int64_t y) {
+    Tile *tile = *bucket_at(grid, x, y);
+    while (tile && (tile->x != x || tile->y != y)) {
+        tile = tile->chain;
+    }
+    return tile;
+}
+
+static void hash_tile(Grid *grid, Tile *tile) {
+    Tile **bucket = bucket_at(grid, tile->x, tile->y);
+    tile->chain = *bucket;
+    *bucket = tile;
+}
+
+/* The buckets and all the lists share one block. */
+static bool grow_lists(Grid *grid, Work *work, size_t count) {
+    size_t capacity = grid->capacity ? grid->capacity : FIRST_CAPACITY;
+    while (capacity < count) {
+        capacity *= 2;
+    }
+    if (capacity == grid->capacity) {
+        return true;
+    }
+    Tile **block = work_alloc(work, (1 + LIST_COUNT) * capacity * sizeof(Tile *));
+    if (!block) {
+        return false;
+    }
+    memset(block, 0, capacity * sizeof(Tile *));
+    TileList *lists[LIST_COUNT];
+    lists_of(grid, lists);
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        Tile **tiles = block + (1 + i) * capacity;
+        if (lists[i]->count > 0) {
+            memcpy(tiles, lists[i]->tiles, lists[i]->count * sizeof(Tile *));
+        }
+        lists[i]->tiles = tiles;
+    }
+    budget_free(grid->buckets);
+    grid->buckets = block;
+    grid->capacity = capacity;
+    for (size_t i = 0; i < grid->all.count; i++) {
+        hash_tile(grid, grid->all.tiles[i]);
+    }
+    return true;
+}
+
+static void add_spare(Grid *grid, Tile *tile) {
+    tile->chain = grid->spare;
+    grid->spare = tile;
+    grid->spare_count++;
+}
+
+static bool add_slab(Grid *grid, Work *work, size_t count) {
+    Slab *slab = work_alloc(work, sizeof(Slab) + PLANE_ALIGNMENT + count * tile_bytes(grid));
+    if (!slab) {
+        return false;
+    }
+    slab->next = grid->slabs;
+    grid->slabs = slab;
+    char *first = (char *)(slab + 1);
+    first += -(uintptr_t)first % PLANE_ALIGNMENT;
+    while (count-- > 0) {
+        add_spare(grid, (Tile *)(first + count * tile_bytes(grid)));
+    }
+    return true;
+}
+
+static Tile *take_spare(Grid *grid) {
+    Tile *tile = grid->spare;
+    grid->spare = tile->chain;
+    grid->spare_count--;
+    memset(tile, 0, tile_bytes(grid));
+    return tile;
+}
+
+bool grid_reserve(Grid *grid, Work *work, double count) {
+    double lacking = count - (double)grid->spare_count;
+    if (lacking > 0) {
+        double bytes = lacking * (double)tile_bytes(grid);
+        if (bytes > GRID_MAX_BYTES || bytes > (double)budget_available(work->budget)) {
+            return work_fail(work, ERROR_MEMORY,
+                             "This world is too large for the tiles engine: it needs %.0f MiB "
+                             "more memory, which is over the limit.",
+                             bytes / (1 << 20) + 0.5);
+        }
+        size_t usual = grid->all.count / 4 + SLAB_MIN_TILES;
+        usual = usual < SLAB_MAX_TILES ? usual : SLAB_MAX_TILES;
+        if (!add_slab(grid, work, lacking > (double)usual ? (size_t)lacking : usual)) {
+            return false;
+        }
+    }
+    return grow_lists(grid, work, grid->all.count + (size_t)count);
+}
+
+bool grid_init(Grid *grid, Work *work, const Kernel *kernel, const Board *board, int planes) {
+    *grid = (Grid){.kernel = kernel, .board = *board, .buffer_words = planes * PLANE_WORDS};
+    if (!grid_reserve(grid, work, 2)) {
+        return false;
+    }
+    grid->vacant = take_spare(grid);
+    grid->wall = take_spare(grid);
+    grid->wall->listed = LISTED_AWAKE; /* so that waking it does nothing */
+    return true;
+}
+
+void grid_free(Grid *grid) {
+    for (size_t i = 0; i < grid->all.count; i++) {
+        budget_free(grid->all.tiles[i]->rim);
+    }
+    while (grid->slabs) {
+        Slab *slab = grid->slabs;
+        grid->slabs = slab->next;
+        budget_free(slab);
+    }
+    budget_free(grid->buckets);
+    *grid = (Grid){0};
+}
+
+/* Where the link in direction `d` leads. False if to the wall. */
+static bool place_near(const Grid *grid, const Tile *tile, int d, int64_t *x, int64_t *y) {
+    const Board *board = &grid->board;
+    *x = tile->x + (d % 3 - 1) * TILE_SIZE;
+    *y = tile->y + (d / 3 - 1) * TILE_SIZE;
+    if (rim_board_wraps_tiles(board)) {
+        return board_locate(board, x, y);
+    }
+    return rim_on_board(board, *x, *y);
+}
+
+/* Points the links between a tile and the others at `cells`: its own, or the vacant tile's. */
+static void relink(Grid *grid, Tile *tile, uint64_t *cells) {
+    for (int d = 0; d < NEAR_COUNT; d++) {
+        int64_t x, y;
+        Tile *other = place_near(grid, tile, d, &x, &y) ? find_tile(grid, x, y) : grid->wall;
+        tile->near[d] = (other ? other : grid->vacant)->cells;
+        if (other && other != grid->wall) {
+            other->near[NEAR_COUNT - 1 - d] = cells;
+        }
+    }
+    for (int i = 0; tile->rim && i < tile->rim->count; i++) {
+        Seam *seam = &tile->rim->seams[i];
+        Tile *other = find_tile(grid, seam->tile_x, seam->tile_y);
+        seam->source = other ? other : grid->vacant;
+        if (other) {
+            rim_link(other->rim, tile->x, tile->y, tile_of(cells));
+        }
+    }
+}
+
+Tile *grid_need(Grid *grid, Work *work, int64_t x, int64_t y) {
+    Tile *tile = find_tile(grid, x, y);
+    if (tile || !grid_reserve(grid, work, 1)) {
+        return tile;
+    }
+    Rim *rim = rim_create(work, grid->kernel, &grid->board, x, y);
+    if (!work_ok(work)) {
+        return NULL;
+    }
+    tile = take_spare(grid);
+    tile->x = x;
+    tile->y = y;
+    tile->rim = rim;
+    hash_tile(grid, tile);
+    relink(grid, tile, tile->cells);
+    grid->all.tiles[grid->all.count++] = tile;
+    int64_t safe = COORDINATE_MAX - 2 * TILE_SIZE;
+    grid->near_limit |= llabs(x) > safe || llabs(y) > safe;
+    return tile;
+}
+
+Tile *grid_need_near(Grid *grid, Work *work, Tile *tile, int d) {
+    if (tile->near[d] != grid->vacant->cells) {
+        return tile_of(tile->near[d]);
+    }
+    int64_t x, y;
+    place_near(grid, tile, d, &x, &y);
+    return grid_need(grid, work, x, y);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const Tile *a = *(Tile *const *)left, *b = *(Tile *const *)right;
+    return grid_compare(a->x, a->y, b->x, b->y);
+}
+
+/* New tiles are few and come last, so they are sorted alone and merged in from the back. */
+void grid_sort(Grid *grid) {
+    Tile **all = grid->all.tiles, **added = grid->awake.tiles;
+    size_t old = grid->sorted, count = grid->all.count - old;
+    memcpy(added, all + old, count * sizeof(Tile *));
+    qsort(added, count, sizeof(Tile *), compare_places);
+    for (size_t end = grid->all.count; count > 0;) {
+        bool old_is_later = old > 0 && compare_places(&all[old - 1], &added[count - 1]) > 0;
+        all[--end] = old_is_later ? all[--old] : added[--count];
+    }
+    grid->sorted = grid->all.count;
+}
+
+static void drop_tile(Grid *grid, Tile *tile) {
+    relink(grid, tile, grid->vacant->cells);
+    Tile **link = bucket_at(grid, tile->x, tile->y);
+    while (*link != tile) {
+        link = &(*link)->chain;
+    }
+    *link = tile->chain;
+    budget_free(tile->rim);
+    add_spare(grid, tile);
+}
+
+void grid_drop_doomed(Grid *grid) {
+    size_t sorted = grid->sorted;
+    for (size_t i = 0; i < grid->all.count; i++) {
+        Tile *tile = grid->all.tiles[i];
+        tile->surrounded = false;
+        if (tile->doomed) {
+            drop_tile(grid, tile);
+            grid->sorted -= i < sorted;
+        }
+    }
+    TileList *lists[LIST_COUNT];
+    lists_of(grid, lists);
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        size_t kept = 0;
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            if (!lists[i]->tiles[j]->doomed) {
+                lists[i]->tiles[kept++] = lists[i]->tiles[j];
+            }
+        }
+        lists[i]->count = kept;
+    }
+}

@@ -1,0 +1,44 @@
+#include "kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define LANES 4
+#define TARGET __attribute__((target("avx2")))
+#include "kernel_vector.h"
+
+INLINE Vector rows_above(const uint64_t *plane, const uint64_t *north) {
+    __m256i shifted = _mm256_loadu_si256((const void *)(plane + PLANE_WORDS - LANES - 1));
+    return (Vector)_mm256_blend_epi32(shifted, (__m256i)splat(north[PLANE_WORDS - 1]), 0x03);
+}
+
+INLINE Vector rows_below(const uint64_t *plane, const uint64_t *south) {
+    __m256i shifted = _mm256_loadu_si256((const void *)(plane + 1));
+    return (Vector)_mm256_blend_epi32(shifted, (__m256i)splat(south[0]), 0xc0);
+}
+
+INLINE int top_bits(Vector words) {
+    return _mm256_movemask_pd((__m256d)words);
+}
+
+INLINE unsigned sides_of(Vector any, Vector first, Vector last) {
+    return pack_changes(top_bits((Vector)(any == 0)) != 15, first[0],
+                        top_bits((Vector)(last == 0)) < 8, top_bits(any << 63), top_bits(any));
+}
+
+INLINE Vector count_bits(Vector bits) {
+    const __m256i by_nibble =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    __m256i low = _mm256_shuffle_epi8(by_nibble, (__m256i)(bits & 0x0f0f0f0f0f0f0f0f));
+    __m256i high = _mm256_shuffle_epi8(by_nibble, (__m256i)((bits >> 4) & 0x0f0f0f0f0f0f0f0f));
+    return (Vector)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
+}
+
+static bool is_supported(void) {
+    return __builtin_cpu_supports("avx2");
+}
+
+#include "kernel_body.h"
+
+const Kernel KERNEL_AVX2 = KERNEL_NAMED("avx2");
+#endif

@@ -1,0 +1,46 @@
+/* AVX-512 as Ice Lake and Zen 4 have it, with shifts across two words and a population count. */
+#include "kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define LANES 8
+#define TARGET __attribute__((target("avx512f,avx512vbmi2,avx512vpopcntdq")))
+#define TERNARY(table, a, b, c)                                                                    \
+    ((Vector)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
+#define FROM_WEST(rows, west) ((Vector)_mm512_shldi_epi64((__m512i)(rows), (__m512i)(west), 1))
+#define FROM_EAST(rows, east) ((Vector)_mm512_shrdi_epi64((__m512i)(rows), (__m512i)(east), 1))
+#include "kernel_vector.h"
+
+INLINE Vector rows_above(const uint64_t *plane, const uint64_t *north) {
+    return (Vector)_mm512_alignr_epi64((__m512i)load(plane, VECTORS - 1),
+                                       (__m512i)load(north, VECTORS - 1), LANES - 1);
+}
+
+INLINE Vector rows_below(const uint64_t *plane, const uint64_t *south) {
+    return (Vector)_mm512_alignr_epi64((__m512i)load(south, 0), (__m512i)load(plane, 0), 1);
+}
+
+INLINE unsigned lanes_with(Vector words, Vector bits) {
+    return _mm512_test_epi64_mask((__m512i)words, (__m512i)bits);
+}
+
+INLINE unsigned sides_of(Vector any, Vector first, Vector last) {
+    return pack_changes(lanes_with(any, any), lanes_with(first, first) & 1,
+                        lanes_with(last, last) >> (LANES - 1), lanes_with(any, splat(1)),
+                        lanes_with(any, splat(UINT64_C(1) << 63)));
+}
+
+INLINE Vector count_bits(Vector bits) {
+    return (Vector)_mm512_popcnt_epi64((__m512i)bits);
+}
+
+static bool is_supported(void) {
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vbmi2") &&
+           __builtin_cpu_supports("avx512vpopcntdq");
+}
+
+#include "kernel_body.h"
+
+const Kernel KERNEL_AVX512 = KERNEL_NAMED("avx512");
+#endif

@@ -1,0 +1,219 @@
+/* Cells into tiles: all of them for a new world, and otherwise just those that an edit changed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "lifed/map.h"
+#include "world.h"
+
+enum {
+    POLL_TILES = 4096
+};
+
+typedef struct {
+    int64_t x, y;
+    const Node *tile;
+} Edit;
+
+typedef struct {
+    Edit *items;
+    size_t count;
+} Edits;
+
+/* Shared nodes are counted once, so that a world too large to hold is refused at once. */
+static double count_tiles(Work *work, Map *memo, const Node *node) {
+    if (!node || node_level(node) == TILE_LEVEL || !work_ok(work)) {
+        return node != NULL;
+    }
+    uint64_t key = (uintptr_t)node;
+    bool is_shared = node_is_shared(node);
+    const MapValue *known = is_shared ? map_find(memo, &key) : NULL;
+    if (known) {
+        return known->real;
+    }
+    double count = 0;
+    for (int quadrant = 0; quadrant < 4; quadrant++) {
+        count += count_tiles(work, memo, node_child(node, quadrant));
+    }
+    if (is_shared) {
+        map_put(memo, work, &key, (MapValue){.real = count});
+    }
+    return count;
+}
+
+typedef struct {
+    double differing, added;
+} Tally;
+
+static void tally_edits(Work *work, Map *memo, const Node *old, const Node *new, Tally *tally) {
+    if (old == new) {
+        return;
+    }
+    if (!old) {
+        double count = count_tiles(work, memo, new);
+        tally->differing += count;
+        tally->added += count;
+    } else if (node_level(old) == TILE_LEVEL) {
+        tally->differing++;
+    } else {
+        for (int quadrant = 0; quadrant < 4; quadrant++) {
+            tally_edits(work, memo, node_child(old, quadrant), node_child(new, quadrant), tally);
+        }
+    }
+}
+
+static void list_edits(Edits *edits, const Node *old, const Node *new, int level, int64_t x,
+                       int64_t y) {
+    if (old == new) {
+        return;
+    }
+    if (level == TILE_LEVEL) {
+        edits->items[edits->count++] = (Edit){x, y, new};
+        return;
+    }
+    int64_t half = INT64_C(1) << (level - 1);
+    for (int quadrant = 0; quadrant < 4; quadrant++) {
+        list_edits(edits, node_child(old, quadrant), node_child(new, quadrant), level - 1,
+                   x + quadrant % 2 * half, y + quadrant / 2 * half);
+    }
+}
+
+static int compare_edits(const void *left, const void *right) {
+    const Edit *a = left, *b = right;
+    return grid_compare(a->x, a->y, b->x, b->y);
+}
+
+static void mark_edited(World *world, Tile *tile, unsigned changes) {
+    if (!tile->changes[world->now]) {
+        world->grid.changed.tiles[world->grid.changed.count++] = tile;
+    }
+    tile->changes[world->now] |= changes;
+    tile->edited = CHANGED;
+    world_touch(world, tile, world->now);
+}
+
+/* In reading order, which is how a sweep goes through memory. */
+static void apply_edits(World *world, Work *work, Edits *edits) {
+    qsort(edits->items, edits->count, sizeof(Edit), compare_edits);
+    for (size_t i = 0; i < edits->count; i++) {
+        const Edit *edit = &edits->items[i];
+        Tile *tile = grid_need(&world->grid, work, edit->x, edit->y);
+        if (!tile || ((i + 1) % POLL_TILES == 0 && !work_poll(work))) {
+            return;
+        }
+        unsigned changes =
+            program_import(&world->program, edit->tile, world_cells(world, tile, world->now));
+        if (changes) {
+            mark_edited(world, tile, changes);
+        }
+    }
+}
+
+static void load_difference(World *world, Work *work, const Cells *cells) {
+    const Cells *snapshot = world->snapshots[world->now];
+    int level = world_level_of(cells, world_level_of(snapshot, TILE_LEVEL + 1));
+    Node *old = cells_to_node(work, snapshot, level), *new = cells_to_node(work, cells, level);
+    Map memo = {.key_words = 1};
+    Tally tally = {0};
+    if (work_ok(work)) {
+        tally_edits(work, &memo, old, new, &tally);
+    }
+    map_free(&memo);
+    Edits edits = {0};
+    if (work_ok(work) && tally.differing > 0 && grid_reserve(&world->grid, work, tally.added)) {
+        edits.items = work_alloc(work, (size_t)tally.differing * sizeof(Edit));
+    }
+    if (edits.items) {
+        int64_t corner = -(INT64_C(1) << (level - 1));
+        list_edits(&edits, old, new, level, corner, corner);
+        apply_edits(world, work, &edits);
+    }
+    budget_free(edits.items);
+    cells_release(old);
+    cells_release(new);
+}
+
+static void wake_whole_board(World *world, Work *work) {
+    const Board *board = &world->grid.board;
+    int64_t columns = (board->width + TILE_SIZE - 1) / TILE_SIZE;
+    int64_t rows = (board->height + TILE_SIZE - 1) / TILE_SIZE;
+    if (!grid_reserve(&world->grid, work, (double)(columns * rows))) {
+        return;
+    }
+    for (int64_t i = 0; i < columns * rows && work_poll(work); i++) {
+        Tile *tile =
+            grid_need(&world->grid, work, i % columns * TILE_SIZE, i / columns * TILE_SIZE);
+        if (tile) {
+            mark_edited(world, tile, CHANGED);
+        }
+    }
+}
+
+void world_clear(World *world) {
+    grid_free(&world->grid);
+    for (int buffer = 0; buffer < 2; buffer++) {
+        cells_replace(&world->snapshots[buffer], NULL);
+        world->population[buffer] = 0;
+    }
+    world->is_loaded = false;
+    world->tidy_at = 0;
+}
+
+static void start_afresh(World *world, Work *work, const State *state) {
+    world_clear(world);
+    if (!world->program.kernel || !rule_equal(&world->rule, &state->rule)) {
+        world->rule = state->rule;
+        program_compile(&world->program, world->tuning.kernel, &state->rule);
+        world->tile_time = 0;
+    }
+    if (grid_init(&world->grid, work, world->tuning.kernel, &state->board, world->program.planes) &&
+        world_fills_space(world)) {
+        wake_whole_board(world, work);
+    }
+}
+
+/* Whether the state can be taken as an edit of the world. Sleep rests on the same table applying
+ * two generations later, so under B0 the generation must keep its parity. */
+static bool continues(const World *world, const State *state) {
+    return world->is_loaded && rule_equal(&world->rule, &state->rule) &&
+           board_equal(&world->grid.board, &state->board) &&
+           (!state->rule.has_b0 || (state->generation - world->generation) % 2 == 0);
+}
+
+/* Takes the tiles that were stepped since the snapshot back to it. */
+static void restore_snapshot(World *world) {
+    Grid *grid = &world->grid;
+    world_count(world, world->now);
+    TileList *unread = &grid->unread[world->now];
+    for (size_t i = 0; i < unread->count; i++) {
+        Tile *tile = unread->tiles[i];
+        unsigned changes =
+            program_import(&world->program, world_snapshot_tile(world, tile, world->now),
+                           world_cells(world, tile, world->now));
+        if (changes) {
+            mark_edited(world, tile, changes);
+        }
+    }
+}
+
+bool world_load(World *world, Work *work, const State *state) {
+    const Grid *grid = &world->grid;
+    size_t stale = grid->uncounted[world->now].count + grid->unread[world->now].count;
+    if (continues(world, state) && stale * 2 <= grid->all.count) {
+        restore_snapshot(world);
+    } else {
+        start_afresh(world, work, state);
+    }
+    if (work_ok(work)) {
+        load_difference(world, work, state->now);
+    }
+    if (!work_ok(work)) {
+        world_clear(world);
+        return false;
+    }
+    cells_replace(&world->snapshots[world->now], cells_retain(state->now));
+    world_count(world, world->now);
+    world_mark_read(world, world->now);
+    world->generation = state->generation;
+    world->is_loaded = true;
+    return true;
+}

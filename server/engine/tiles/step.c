@@ -1,0 +1,143 @@
+/* One generation at a time: wake what the last changes could affect, and step just that. */
+#include <string.h>
+
+#include "lifed/pool.h"
+#include "world.h"
+
+enum {
+    PART_TILES = 128
+};
+
+static bool wake_near(Grid *grid, Work *work, Tile *tile, int d) {
+    Tile *other = tile_of(tile->near[d]);
+    if (other == grid->vacant && !(other = grid_need_near(grid, work, tile, d))) {
+        return false;
+    }
+    list_once(&grid->awake, other, LISTED_AWAKE);
+    return true;
+}
+
+static bool wake_across_seams(Grid *grid, Work *work, const Rim *rim) {
+    for (const Seam *seam = rim->seams; seam < rim->seams + rim->count; seam++) {
+        Tile *other = seam->source;
+        if (other == grid->vacant && !(other = grid_need(grid, work, seam->tile_x, seam->tile_y))) {
+            return false;
+        }
+        list_once(&grid->awake, other, LISTED_AWAKE);
+    }
+    return true;
+}
+
+/* A bit for each neighbour that the changes face. */
+static unsigned directions_of(unsigned changes) {
+    unsigned across = 2 | !!(changes & CHANGED_WEST) | !!(changes & CHANGED_EAST) << 2;
+    unsigned down = 1 << 3 | !!(changes & CHANGED_NORTH) | !!(changes & CHANGED_SOUTH) << 6;
+    return across * down & ~(1U << NEAR_SELF);
+}
+
+static bool wake_around(Grid *grid, Work *work, Tile *tile, unsigned changes) {
+    list_once(&grid->awake, tile, LISTED_AWAKE);
+    for (unsigned rest = directions_of(changes); rest; rest &= rest - 1) {
+        if (!wake_near(grid, work, tile, __builtin_ctz(rest))) {
+            return false;
+        }
+    }
+    return !tile->rim || wake_across_seams(grid, work, tile->rim);
+}
+
+static bool is_in_range(int64_t coordinate) {
+    return coordinate >= -COORDINATE_MAX && coordinate <= COORDINATE_MAX;
+}
+
+/* Tries the step aside, since making it would overwrite `before`. */
+static bool stays_in_range(const World *world, const Tile *tile) {
+    const Program *program = &world->program;
+    size_t from = world->now * world->grid.buffer_words;
+    alignas(PLANE_ALIGNMENT) uint64_t next[PROGRAM_MAX_WORDS] = {0};
+    if (tile->rim) {
+        rim_step(program, world->generation, tile, from, next);
+    } else {
+        program_step(program, world->generation, tile->near, from, tile->cells + from, next);
+    }
+    for (int y = 0; y < TILE_SIZE; y++) {
+        for (uint64_t row = next[kernel_word(program->kernel, y)]; row; row &= row - 1) {
+            if (!is_in_range(tile->x + __builtin_ctzll(row)) || !is_in_range(tile->y + y)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool check_range(const World *world, Work *work) {
+    const TileList *awake = &world->grid.awake;
+    for (size_t i = 0; i < awake->count; i++) {
+        const Tile *tile = awake->tiles[i];
+        if ((!is_in_range(tile->x) || !is_in_range(tile->y)) && !stays_in_range(world, tile)) {
+            return work_fail(work, ERROR_OFF_BOARD,
+                             "The pattern has reached the end of the coordinates, which is "
+                             "2^53 - 1 cells from the origin.");
+        }
+    }
+    return true;
+}
+
+static bool wake_tiles(World *world, Work *work) {
+    Grid *grid = &world->grid;
+    for (size_t i = 0; i < grid->changed.count; i++) {
+        Tile *tile = grid->changed.tiles[i];
+        if (!wake_around(grid, work, tile, tile->changes[world->now])) {
+            return false;
+        }
+    }
+    return !grid->near_limit || check_range(world, work);
+}
+
+static void step_range(const World *world, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        world_step_tile(world, world->grid.awake.tiles[i], world->generation, world->now);
+    }
+}
+
+static void step_part(void *context, size_t index, int lane) {
+    (void)lane;
+    const World *world = context;
+    size_t end = (index + 1) * PART_TILES, count = world->grid.awake.count;
+    step_range(world, index * PART_TILES, end < count ? end : count);
+}
+
+static void list_changes(World *world) {
+    Grid *grid = &world->grid;
+    int now = world->now;
+    size_t count = 0;
+    for (size_t i = 0; i < grid->awake.count; i++) {
+        Tile *tile = grid->awake.tiles[i];
+        tile->listed &= ~LISTED_AWAKE;
+        tile->changes[!now] = 0;
+        if (tile->changes[now]) {
+            grid->changed.tiles[count++] = tile;
+            world_touch(world, tile, now);
+        }
+    }
+    grid->changed.count = count;
+    grid->awake.count = 0;
+}
+
+bool world_step(World *world, Work *work) {
+    TileList *awake = &world->grid.awake;
+    if (!wake_tiles(world, work)) {
+        while (awake->count > 0) {
+            awake->tiles[--awake->count]->listed &= ~LISTED_AWAKE;
+        }
+        return false;
+    }
+    if (work->pool && awake->count * world->program.cost >= world->tuning.split_load) {
+        pool_split(work->pool, (awake->count + PART_TILES - 1) / PART_TILES, step_part, world);
+    } else {
+        step_range(world, 0, awake->count);
+    }
+    world->generation++;
+    world->now ^= 1;
+    list_changes(world);
+    return true;
+}

@@ -1,0 +1,39 @@
+/*
+ * The tiles engine steps every rule on every board, as bits in tiles of 64 x 64 cells. They lie on
+ * the same grid as the leaves of Cells, and exist only where something lives or is about to.
+ *
+ * Sleep. A tile has two buffers that take turns, so a step overwrites the generation before last,
+ * and notes for free whether the result differs from it, and on which sides. If nothing in or
+ * beside a tile differs, its next generation is in its other buffer already. So still lifes and
+ * blinkers cost nothing, the alternating tables of a B0 rule sleep like any other, `before` is
+ * always at hand, and a world with no changes jumps any distance.
+ *
+ * Order. step.c makes one generation from the list of tiles that changed, which suits sparse
+ * worlds. Where most tiles change, sweep.c carries each band of the world through several
+ * generations while it is in cache, and keeps threads busy with no barrier between generations.
+ * Both make all the tiles they need first, so a failure leaves a whole generation.
+ *
+ * Sharing. Each buffer has a snapshot: the Cells last read from it or loaded into it. A read
+ * patches that with the tiles that changed since, and takes over any node that is equal in either
+ * snapshot. A load walks only the nodes that differ from the snapshot.
+ *
+ *     grid      the tiles and their links     rim       edges that links cannot describe
+ *     circuit   a rule table as logic         program   a whole rule, of any number of states
+ *     kernel    one tile's step, for each instruction set
+ */
+#pragma once
+
+#include "kernel.h"
+
+/* The sizes at which the engine changes its method. Tests lower them, to reach each method with
+ * small worlds. A load is counted in tiles under B3/S23, or the like in time. */
+typedef struct {
+    const Kernel *kernel;
+    size_t sweep_tiles;     /* the fewest changed tiles for a sweep */
+    size_t split_load;      /* the least load that is worth waking other threads for */
+    size_t streaming_tiles; /* the fewest two-state tiles that are taken to outgrow the caches */
+    size_t spare_tiles; /* how many new tiles are always allowed before empty ones are dropped */
+} TilesTuning;
+
+/* For TILES_BACKEND, whose own `create` uses the best kernel and the usual sizes. */
+void *tiles_create(Work *work, TilesTuning tuning);
