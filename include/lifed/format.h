@@ -20,12 +20,17 @@ typedef struct {
 
 typedef struct {
     const Rule *rule;    /* for a file that states none; NULL is Life */
+    bool force_rule;     /* use `rule` whatever the file states, but keep the file's board */
     size_t max_unpacked; /* for gzip and xlsx; 0 is the default */
 } ReadOptions;
 
-/* On failure `*pattern` is empty, and the error has the line and column where they apply. */
+/* On failure `*pattern` is empty, and the error has the line and column where they apply.
+ * `options` may be NULL. */
 bool pattern_read(Work *work, const void *data, size_t size, const ReadOptions *options,
                   Pattern *pattern);
+/* The same for all that an open file holds, up to `max_size` bytes. */
+bool pattern_read_file(Work *work, int descriptor, size_t max_size, const ReadOptions *options,
+                       Pattern *pattern);
 void pattern_release(Pattern *pattern);
 
 /* The state that opening it gives: on the file's board, or else on `board`, placed as Golly does.

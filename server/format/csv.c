@@ -1,0 +1,201 @@
+/* A grid as separated values: CSV, TSV, or what a spreadsheet puts on the clipboard. */
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "sheet.h"
+#include "writer.h"
+
+enum {
+    SAMPLE_SIZE = 64 << 10
+};
+
+typedef struct {
+    Work *work; /* may be NULL */
+    Span text;
+    char separator; /* a space stands for any run of them */
+} Table;
+
+static void skip_spaces(Span *text) {
+    while (span_first(*text) == ' ') {
+        text->at++;
+    }
+}
+
+static const char *field_end(Span text, char separator) {
+    while (!span_is_empty(text) && *text.at != separator && *text.at != '\n') {
+        text.at++;
+    }
+    return text.at;
+}
+
+/* The quote that closes a field; NULL if there is none, or if a lone quote is inside it. */
+static const char *closing_quote(Span text, char separator) {
+    for (const char *quote; (quote = memchr(text.at, '"', span_size(text)));) {
+        text.at = quote + 1;
+        if (!span_take(&text, "\"")) {
+            Span after = {text.at, field_end(text, separator)};
+            return span_is_empty(span_trim(after)) ? quote : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* Leaves `*text` at the separator or line end that follows. */
+static Span take_field(Span *text, char separator) {
+    skip_spaces(text);
+    Span field = *text;
+    /* ="1" is how a value is kept from being reformatted. */
+    bool quoted = (span_first(field) == '"' || span_first(field) == '=') &&
+                  (span_take(&field, "\"") || span_take(&field, "=\""));
+    const char *quote = quoted ? closing_quote(field, separator) : NULL;
+    if (quote) {
+        text->at = field_end((Span){quote, text->end}, separator);
+        return (Span){field.at, quote};
+    }
+    field = (Span){text->at, field_end(*text, separator)};
+    text->at = field.end;
+    return field;
+}
+
+static void scan(void *source, SheetVisitor visit, void *context) {
+    const Table *table = source;
+    Span text = table->text;
+    for (int64_t row = 0; !span_is_empty(text); row++) {
+        bool more = true;
+        for (int64_t column = 0; more; column++) {
+            Span field = take_field(&text, table->separator);
+            more = span_first(text) == table->separator;
+            text.at += !span_is_empty(text);
+            bool empty_line = column == 0 && !more && span_is_empty(field);
+            if (!empty_line && !visit(context, row, column, field)) {
+                return;
+            }
+        }
+        if (table->work && !work_poll(table->work)) {
+            return;
+        }
+    }
+}
+
+typedef struct {
+    size_t score;
+    bool count_blanks;
+} Trial;
+
+static bool score_field(void *context, int64_t row, int64_t column, Span text) {
+    (void)row;
+    (void)column;
+    Trial *trial = context;
+    ValueKind kind = sheet_value(text).kind;
+    trial->score += kind == VALUE_BLANK ? trial->count_blanks : kind != VALUE_TEXT;
+    return true;
+}
+
+/* The separator is the one that cuts the start of the text into the most values. */
+static char guess_separator(Span text) {
+    text.end = text.at + MIN(span_size(text), SAMPLE_SIZE);
+    char best = ',';
+    size_t best_score = 0;
+    for (const char *separator = "\t;, "; *separator; separator++) {
+        Trial trial = {.count_blanks = *separator != ' '};
+        if (memchr(text.at, *separator, span_size(text))) {
+            scan(&(Table){.text = text, .separator = *separator}, score_field, &trial);
+        }
+        if (trial.score > best_score) {
+            best = *separator;
+            best_score = trial.score;
+        }
+    }
+    return best;
+}
+
+static Table open_table(Work *work, Span text) {
+    Span rest = text;
+    Span line;
+    if (span_take_line(&rest, &line)) {
+        skip_spaces(&line);
+        span_take(&line, "\"");
+        if (span_take(&line, "sep=") && !span_is_empty(line)) {
+            return (Table){work, rest, span_starts(line, "\\t") ? (char)'\t' : *line.at};
+        }
+    }
+    return (Table){work, text, guess_separator(text)};
+}
+
+bool csv_detect(Span text, const Rule *rule) {
+    Table table = open_table(NULL, text);
+    table.text.end = table.text.at + MIN(span_size(table.text), SAMPLE_SIZE);
+    Layout layout = sheet_survey(&(Sheet){scan, &table, NULL}, rule);
+    /* Prose with a stray number in it is no grid. */
+    bool separated = table.separator != ' ' && layout.grid.width > 1;
+    return !region_is_empty(layout.grid) && (layout.mostly_valid || separated);
+}
+
+/* Wholly empty lines before the grid are not rows of it, as lines of separators are. */
+static int64_t count_empty_lines(Span text) {
+    int64_t count = 0;
+    for (Span line; span_take_line(&text, &line) && span_only_has(line, " ");) {
+        count++;
+    }
+    return count;
+}
+
+bool csv_read(Reader *reader, Span text) {
+    Table table = open_table(reader->work, text);
+    Sheet sheet = {scan, &table, NULL};
+    Layout layout = sheet_survey(&sheet, &reader->pattern->rule);
+    int64_t skipped = MAX(0, count_empty_lines(table.text) - layout.grid.y);
+    layout.grid.y += skipped;
+    layout.grid.height -= skipped;
+    return sheet_read(reader, &sheet, &layout);
+}
+
+typedef struct {
+    Writer *writer;
+    char separator;
+    int64_t x, y;
+} Pen;
+
+static bool put_cells(Pen *pen, int64_t count, int state) {
+    char text[8] = {(char)('0' + state), pen->separator};
+    if (state > 9) {
+        snprintf(text, sizeof text, "%d%c", (uint8_t)state, pen->separator);
+    }
+    pen->x += count;
+    return writer_repeat(pen->writer, text, count);
+}
+
+static bool move_down(Pen *pen, int64_t y) {
+    Region grid = pen->writer->grid;
+    Buffer *out = pen->writer->out;
+    for (; pen->y < y; pen->y++, pen->x = grid.x) {
+        if (!put_cells(pen, grid.x + grid.width - pen->x, 0)) {
+            return false;
+        }
+        out->data[out->size - 1] = '\n';
+    }
+    return true;
+}
+
+static bool put_run(void *context, int64_t x, int64_t y, int64_t length, int state) {
+    Pen *pen = context;
+    return move_down(pen, y) && put_cells(pen, x - pen->x, 0) && put_cells(pen, length, state);
+}
+
+static bool write_grid(Writer *writer, char separator) {
+    Region grid = writer->grid;
+    Pen pen = {writer, separator, grid.x, grid.y};
+    return region_is_empty(grid) ||
+           (writer_expect(writer, 2 * (double)grid.width * (double)grid.height) &&
+            cells_each_run(writer->work, writer->cells, put_run, &pen) &&
+            move_down(&pen, grid.y + grid.height));
+}
+
+bool csv_write(Writer *writer) {
+    return write_grid(writer, ',');
+}
+
+bool tsv_write(Writer *writer) {
+    return write_grid(writer, '\t');
+}

@@ -1,0 +1,126 @@
+/* Golly's macrocell. Equal squares are written once, whether or not the tree shares them. */
+#include <inttypes.h>
+
+#include "lifed/map.h"
+#include "lifed/node.h"
+#include "lifed/version.h"
+#include "writer.h"
+
+enum {
+    LEAF_LEVEL = 3,
+    LEAF_SIZE = 8
+};
+
+/* Each function returns the number of the node that it wrote or found, and 0 for an empty one. */
+typedef struct {
+    Writer *writer;
+    bool two_states;
+    Map by_content; /* level and parts */
+    Map by_address;
+    uint64_t count;
+} Numbering;
+
+/* Sets `*number`, and returns whether the node is new and so has to be written. */
+static bool enrol(Numbering *numbering, const uint64_t key[3], uint64_t *number) {
+    const MapValue *known = map_find(&numbering->by_content, key);
+    *number = known ? known->number : key[1] || key[2] ? ++numbering->count : 0;
+    return !known && *number &&
+           map_put(&numbering->by_content, numbering->writer->work, key,
+                   (MapValue){.number = *number});
+}
+
+static uint64_t put_branch(Numbering *numbering, int level, const uint64_t parts[4]) {
+    Writer *writer = numbering->writer;
+    uint64_t key[] = {level, parts[0] << 32 | parts[1], parts[2] << 32 | parts[3]};
+    uint64_t number;
+    if (enrol(numbering, key, &number)) {
+        buffer_append_integer(writer->out, writer->work, level);
+        for (int quadrant = 0; quadrant < 4; quadrant++) {
+            writer_put(writer, " ", 1);
+            buffer_append_integer(writer->out, writer->work, (int64_t)parts[quadrant]);
+        }
+        writer_put(writer, "\n", 1);
+    }
+    return number;
+}
+
+static uint64_t put_leaf(Numbering *numbering, const Node *tile, int x, int y) {
+    uint64_t picture = 0;
+    for (int row = 0; row < LEAF_SIZE; row++) {
+        picture |= (tile_rows(tile, 0)[y + row] >> x & 0xff) << (row * LEAF_SIZE);
+    }
+    uint64_t number;
+    if (enrol(numbering, (uint64_t[]){0, picture, 0}, &number)) {
+        char text[LEAF_SIZE * (LEAF_SIZE + 1) + 1];
+        size_t length = 0;
+        for (; picture; picture >>= LEAF_SIZE) {
+            for (unsigned row = picture & 0xff; row; row >>= 1) {
+                text[length++] = row & 1 ? '*' : '.';
+            }
+            text[length++] = '$';
+        }
+        text[length++] = '\n';
+        writer_put(numbering->writer, text, length);
+    }
+    return number;
+}
+
+/* A square within a tile. At level 0 it gives the cell's state. */
+static uint64_t put_square(Numbering *numbering, const Node *tile, int level, int x, int y) {
+    if (level == 0) {
+        return (uint64_t)tile_get(tile, x, y);
+    }
+    if (level == LEAF_LEVEL && numbering->two_states) {
+        return put_leaf(numbering, tile, x, y);
+    }
+    int half = 1 << (level - 1);
+    uint64_t parts[4];
+    for (int quadrant = 0; quadrant < 4; quadrant++) {
+        parts[quadrant] = put_square(numbering, tile, level - 1, x + quadrant % 2 * half,
+                                     y + quadrant / 2 * half);
+    }
+    return put_branch(numbering, level, parts);
+}
+
+static uint64_t put_node(Numbering *numbering, const Node *node) {
+    Work *work = numbering->writer->work;
+    if (!node || !work_poll(work)) {
+        return 0;
+    }
+    uint64_t address = (uintptr_t)node;
+    const MapValue *known = map_find(&numbering->by_address, &address);
+    if (known) {
+        return known->number;
+    }
+    uint64_t number;
+    if (node_level(node) == TILE_LEVEL) {
+        number = put_square(numbering, node, TILE_LEVEL, 0, 0);
+    } else {
+        uint64_t parts[4];
+        for (int quadrant = 0; quadrant < 4; quadrant++) {
+            parts[quadrant] = put_node(numbering, node_child(node, quadrant));
+        }
+        number = put_branch(numbering, node_level(node), parts);
+    }
+    map_put(&numbering->by_address, work, &address, (MapValue){.number = number});
+    return number;
+}
+
+bool macrocell_write(Writer *writer) {
+    const State *state = writer->state;
+    writer_put_rule(writer, "[M2] (lifed " LIFED_VERSION ")\n#R ", "\n");
+    if (state->generation) {
+        buffer_printf(writer->out, writer->work, "#G %" PRId64 "\n", state->generation);
+    }
+    writer_put_notes(writer, "#N", "#C");
+
+    /* The root's south-east child starts at (0, 1). */
+    Cells *root =
+        cells_translate(writer->work, writer->cells, writer->golly_dx, writer->golly_dy - 1);
+    Numbering numbering = {writer, state->rule.states == 2, {.key_words = 3}, {.key_words = 1}, 0};
+    put_node(&numbering, root);
+    map_free(&numbering.by_content);
+    map_free(&numbering.by_address);
+    cells_release(root);
+    return work_ok(writer->work);
+}

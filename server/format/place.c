@@ -1,0 +1,60 @@
+/* Putting a file's cells on a board, where Golly would. */
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "lifed/format.h"
+
+typedef struct {
+    int64_t start, length;
+} Range;
+
+/* How far to move a box so that it is centred. Where only its blank margin makes it too long for
+ * the board, the cells are kept on it. */
+static int64_t centring(Range box, Range cells, int64_t side) {
+    int64_t offset = side / 2 - box.length / 2 - box.start;
+    return side ? MIN(MAX(offset, -cells.start), side - cells.start - cells.length) : offset;
+}
+
+static bool check_fits(Work *work, Region bounds, const Board *board) {
+    if ((!board->width || bounds.width <= board->width) &&
+        (!board->height || bounds.height <= board->height)) {
+        return true;
+    }
+    return work_fail(work, ERROR_OFF_BOARD,
+                     "The pattern is %" PRId64 " x %" PRId64 ", which is too large for the %" PRId64
+                     " x %" PRId64 " board.",
+                     bounds.width, bounds.height, board->width, board->height);
+}
+
+static Cells *place(Work *work, const Pattern *pattern, const Board *board) {
+    Region box = pattern->box;
+    Region bounds = cells_bounds(pattern->cells);
+    if (board->edges == EDGES_NONE || !check_fits(work, bounds, board)) {
+        return work_ok(work) ? cells_retain(pattern->cells) : NULL;
+    }
+    int64_t dx = board->width / 2;
+    int64_t dy = board->height / 2;
+    if (!pattern->has_position) {
+        dx = centring((Range){box.x, box.width}, (Range){bounds.x, bounds.width}, board->width);
+        dy = centring((Range){box.y, box.height}, (Range){bounds.y, bounds.height}, board->height);
+    }
+    Cells *moved = cells_translate(work, pattern->cells, dx, dy);
+    Cells *placed = board_place(work, board, moved);
+    cells_release(moved);
+    return placed;
+}
+
+bool pattern_to_state(Work *work, const Pattern *pattern, const Board *board, State *state) {
+    Board chosen = rule_default_board(&pattern->rule, pattern->has_board ? &pattern->board : board);
+    Cells *cells = place(work, pattern, &chosen);
+    if (!work_ok(work)) {
+        cells_release(cells);
+        return false;
+    }
+    *state = (State){.generation = pattern->generation,
+                     .rule = pattern->rule,
+                     .board = chosen,
+                     .now = cells,
+                     .notes = notes_retain(pattern->notes)};
+    return true;
+}

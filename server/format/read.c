@@ -1,0 +1,182 @@
+/* Finds a file's format from its content, and hands it to that reader. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "decode.h"
+#include "reader.h"
+
+void pattern_release(Pattern *pattern) {
+    cells_release(pattern->cells);
+    notes_release(pattern->notes);
+    *pattern = (Pattern){0};
+}
+
+static bool read_as(Reader *reader, const char *name, bool (*read)(Reader *, Span), Span text) {
+    reader->format_name = name;
+    return read(reader, text);
+}
+
+static bool read_rle(Reader *reader, Span text, const char *start) {
+    reader->format_name = "RLE";
+    return rle_read(reader, text, start);
+}
+
+/* What a download often holds in place of the pattern. */
+static const char *document_kind(Span text) {
+    text = span_trim(text);
+    if (span_starts(text, "<?xml")) {
+        return "XML or HTML";
+    }
+    if (span_starts(text, "<!") || span_starts(text, "<html") || span_starts(text, "<head") ||
+        span_starts(text, "<body")) {
+        return "an HTML page";
+    }
+    if (span_starts(text, "@RULE")) {
+        return "a Golly rule table, and those are not supported";
+    }
+    return span_starts(text, "{") ? "JSON" : NULL;
+}
+
+static bool is_fence(Span line) {
+    return span_starts(line, "```") || span_starts(line, "~~~");
+}
+
+/* The inside of the first code fence; all of the text if there is none. */
+static Span fenced_part(Span text) {
+    const char *start = NULL;
+    Span rest = text;
+    for (Span line; span_take_filled_line(&rest, &line);) {
+        if (is_fence(line) && start) {
+            return (Span){start, line.at};
+        }
+        start = is_fence(line) ? rest.at : start;
+    }
+    if (start && !span_is_empty(first_data_line((Span){start, text.end}))) {
+        text.at = start;
+    }
+    return text;
+}
+
+static bool refuse_unknown(Reader *reader, Span text) {
+    Span first = first_data_line(text);
+    if (span_is_empty(span_trim(text))) {
+        return work_fail(reader->work, ERROR_BAD_PATTERN, "The file is empty.");
+    }
+    if (span_is_empty(first)) {
+        return reader_fail(reader, span_trim(text).end,
+                           "the file is cut short: it has comments but no cells");
+    }
+    return reader_fail(reader, first.at,
+                       span_starts(first, "<")
+                           ? "this looks like HTML"
+                           : "this is not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an "
+                             "apgcode or a spreadsheet grid");
+}
+
+/* The formats that have nothing to announce them. */
+static bool read_unmarked(Reader *reader, Span text) {
+    const Rule *rule = &reader->pattern->rule;
+    Span first = first_data_line(text);
+    const char *body = rle_find_body(text);
+    if (body && body <= first.at) {
+        return read_rle(reader, text, body);
+    }
+    if (life105_detect(text)) {
+        return read_as(reader, "Life 1.05", life105_read, text);
+    }
+    if (picture_is_row(first) || (span_starts(span_trim(text), "!") && !span_is_empty(first))) {
+        return read_as(reader, "Plaintext", plaintext_read, text);
+    }
+    if (apgcode_detect(text)) {
+        return read_as(reader, "Apgcode", apgcode_read, text);
+    }
+    if (life106_detect(text, rule)) {
+        return read_as(reader, "Life 1.06", life106_read, text);
+    }
+    if (csv_detect(text, rule)) {
+        return read_as(reader, "Spreadsheet", csv_read, text);
+    }
+    return body ? read_rle(reader, text, body) : refuse_unknown(reader, text);
+}
+
+static bool read_text(Reader *reader, Span whole) {
+    reader->text = whole;
+    reader->format_name = "Not a pattern";
+    const char *document = document_kind(whole);
+    if (document) {
+        return reader_fail(reader, span_trim(whole).at, "this looks like %s", document);
+    }
+    Span text = fenced_part(whole);
+    if (macrocell_detect(text)) {
+        return read_as(reader, "Macrocell", macrocell_read, text);
+    }
+    if (mcell_detect(text)) {
+        return read_as(reader, "MCell", mcell_read, text);
+    }
+    const char *header = rle_find_header(text);
+    if (!header && span_size(text) < span_size(whole) && (header = rle_find_header(whole))) {
+        text = whole;
+    }
+    return header ? read_rle(reader, text, header) : read_unmarked(reader, text);
+}
+
+static bool read_unpacked(Reader *reader, Span bytes) {
+    const char *kind = binary_kind(bytes);
+    if (kind) {
+        return work_fail(reader->work, ERROR_BAD_PATTERN,
+                         "The file is not a pattern: it looks like %s.", kind);
+    }
+    if (is_zip(bytes)) {
+        return read_as(reader, "Workbook", xlsx_read, bytes);
+    }
+    Buffer text = {0};
+    bool ok = decode_text(reader->work, bytes, &text) &&
+              read_text(reader, (Span){text.data, text.data + text.size});
+    buffer_free(&text);
+    return ok;
+}
+
+bool pattern_read(Work *work, const void *data, size_t size, const ReadOptions *options,
+                  Pattern *pattern) {
+    ReadOptions filled = options ? *options : (ReadOptions){0};
+    filled.max_unpacked = filled.max_unpacked ? filled.max_unpacked : FORMAT_DEFAULT_MAX_UNPACKED;
+    Reader reader;
+    reader_begin(&reader, work, &filled, pattern);
+
+    Span bytes = size ? (Span){data, (const char *)data + size} : span_of("");
+    Buffer unpacked = {0};
+    reader.gzipped = is_gzip(bytes);
+    if (reader.gzipped && gzip_unpack(work, bytes, filled.max_unpacked, &unpacked)) {
+        bytes = (Span){unpacked.data, unpacked.data + unpacked.size};
+    }
+    if (work_ok(work)) {
+        read_unpacked(&reader, bytes);
+    }
+    buffer_free(&unpacked);
+    return reader_finish(&reader);
+}
+
+bool pattern_read_file(Work *work, int descriptor, size_t max_size, const ReadOptions *options,
+                       Pattern *pattern) {
+    enum {
+        CHUNK = 1 << 16
+    };
+    Buffer bytes = {0};
+    for (char *room; work_poll(work) && (room = buffer_reserve(&bytes, work, CHUNK));) {
+        ssize_t got = read(descriptor, room, CHUNK);
+        if (got == 0) {
+            break;
+        }
+        if (got < 0 && errno != EINTR) {
+            work_fail(work, ERROR_SYSTEM, "The file cannot be read: %s.", strerror(errno));
+        }
+        bytes.size += got > 0 ? (size_t)got : 0;
+        if (bytes.size > max_size) {
+            work_fail(work, ERROR_TOO_LARGE, "The file is over the limit of %zu bytes.", max_size);
+        }
+    }
+    bool ok = pattern_read(work, bytes.data, bytes.size, options, pattern);
+    buffer_free(&bytes);
+    return ok;
+}

@@ -1,0 +1,230 @@
+#include "reader.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "lifed/text.h"
+
+enum {
+    MAX_NAME = 255,
+    MAX_COMMENTS = 256 << 10,
+    QUOTE_SIZE = 41,
+    HISTORY_STATES = 7,
+    HISTORY_BOUNDARY = 6,
+    /* A longer run is made of shared tiles, which takes more time but no memory to speak of. */
+    LONG_RUN = 512,
+    MAX_LONG_RUNS = 200000,
+};
+
+void reader_begin(Reader *reader, Work *work, const ReadOptions *options, Pattern *pattern) {
+    *pattern = (Pattern){.rule = options->rule ? *options->rule : rule_life()};
+    *reader = (Reader){.work = work,
+                       .options = options,
+                       .pattern = pattern,
+                       .builder = cells_builder_create(work)};
+}
+
+static const char *text_of(const Buffer *buffer) {
+    return buffer->size ? buffer->data : "";
+}
+
+bool reader_finish(Reader *reader) {
+    Work *work = reader->work;
+    Pattern *pattern = reader->pattern;
+    Cells *short_runs = cells_builder_finish(reader->builder);
+    cells_replace(&pattern->cells, cells_overlay(work, pattern->cells, short_runs));
+    cells_release(short_runs);
+    pattern->box = region_join(pattern->box, cells_bounds(pattern->cells));
+
+    while (reader->comments.size && reader->comments.data[reader->comments.size - 1] == '\n') {
+        reader->comments.data[--reader->comments.size] = '\0';
+    }
+    pattern->notes = notes_create(work, text_of(&reader->name), text_of(&reader->comments));
+    buffer_free(&reader->name);
+    buffer_free(&reader->comments);
+    if (!work_ok(work)) {
+        pattern_release(pattern);
+    }
+    return work_ok(work);
+}
+
+/* Puts the place before the sentence of the Work's new error. */
+static void locate_error(Reader *reader, const char *at) {
+    int64_t line = 1;
+    int64_t column = 1;
+    for (const char *before = reader->text.at; before < at; before++) {
+        line += *before == '\n';
+        column = *before == '\n' ? 1 : column + ((*before & 0xc0) != 0x80);
+    }
+    Error *error = &reader->work->error;
+    error_set(error, error->code, "%s%s, line %" PRId64 ", column %" PRId64 ": %s",
+              reader->format_name, reader->gzipped ? " in gzip" : "", line, column, error->message);
+    error->line = line;
+    error->column = column;
+}
+
+bool reader_fail(Reader *reader, const char *at, const char *format, ...) {
+    if (!work_ok(reader->work)) {
+        return false;
+    }
+    Error *error = &reader->work->error;
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(error, ERROR_BAD_PATTERN, format, arguments);
+    va_end(arguments);
+
+    Span rest = {at, reader->text.end};
+    Span offending = {at, at};
+    span_take_line(&rest, &offending);
+    char quote[QUOTE_SIZE];
+    span_copy(span_trim(offending), quote, sizeof quote);
+    error_set(error, ERROR_BAD_PATTERN, *quote ? "%s, at \"%s\"." : "%s%s.", error->message, quote);
+    locate_error(reader, at);
+    return false;
+}
+
+/* The rule is the caller's, but the board is still the file's. */
+static bool set_board_only(Reader *reader, const char *rule) {
+    char text[RULE_TEXT_SIZE + 8] = "Life";
+    const char *suffix = strchr(rule, ':');
+    text_copy(text + strlen(text), RULE_TEXT_SIZE, suffix ? suffix : "");
+    Rule unused;
+    return rule_parse(reader->work, text, &unused, &reader->pattern->board);
+}
+
+bool reader_set_rule_text(Reader *reader, const char *at, const char *rule) {
+    Pattern *pattern = reader->pattern;
+    if (!work_ok(reader->work)) {
+        return false;
+    }
+    if (!(reader->options->force_rule
+              ? set_board_only(reader, rule)
+              : rule_parse(reader->work, rule, &pattern->rule, &pattern->board))) {
+        locate_error(reader, at);
+        return false;
+    }
+    pattern->has_rule = true;
+    pattern->has_board = strchr(rule, ':') != NULL;
+    reader->history = rule_text_is_history(rule);
+    return true;
+}
+
+bool reader_set_rule(Reader *reader, Span rule) {
+    /* Room for more than any rule, so that an overlong one is refused rather than cut. */
+    char text[2 * RULE_TEXT_SIZE];
+    rule = span_trim(rule);
+    span_copy(rule, text, sizeof text);
+    return span_is_empty(rule) || reader_set_rule_text(reader, rule.at, text);
+}
+
+bool reader_set_generation(Reader *reader, Span number) {
+    Span rest = span_trim(number);
+    int64_t generation = 0;
+    if (!span_take_integer(&rest, &generation) || !span_is_empty(rest) || generation < 0 ||
+        generation > GENERATION_MAX) {
+        return reader_fail(reader, number.at,
+                           "the generation must be a whole number from 0 to %" PRId64,
+                           GENERATION_MAX);
+    }
+    reader->pattern->generation = generation;
+    return true;
+}
+
+static void append_clean(Work *work, Buffer *buffer, Span text, size_t limit) {
+    size_t size = span_size(text) < limit ? span_size(text) : limit;
+    char *room = buffer_reserve(buffer, work, size);
+    if (room) {
+        span_copy(text, room, size + 1);
+        for (char *tab = strchr(room, '\t'); tab; tab = strchr(tab, '\t')) {
+            *tab = ' ';
+        }
+        text_clean(room);
+        buffer->size += strlen(room);
+        while (buffer->size && buffer->data[buffer->size - 1] == ' ') {
+            buffer->data[--buffer->size] = '\0';
+        }
+    }
+}
+
+void reader_set_name(Reader *reader, Span name) {
+    if (reader->name.size) {
+        reader_add_comment(reader, name);
+    } else {
+        append_clean(reader->work, &reader->name, span_trim(name), MAX_NAME);
+    }
+}
+
+void reader_add_comment(Reader *reader, Span comment) {
+    Buffer *comments = &reader->comments;
+    span_take(&comment, " ");
+    if (comments->size < MAX_COMMENTS) {
+        append_clean(reader->work, comments, comment, MAX_COMMENTS - comments->size);
+        if (comments->size) {
+            buffer_append_text(comments, reader->work, "\n");
+        }
+    }
+}
+
+void reader_note(Reader *reader, Span line) {
+    line.at++;
+    bool tagged = span_size(line) == 1 || (span_size(line) > 1 && is_blank(line.at[1]));
+    if (tagged && span_take(&line, "N")) {
+        reader_set_name(reader, line);
+        return;
+    }
+    line.at += tagged && strchr("CcDO", *line.at);
+    reader_add_comment(reader, line);
+}
+
+bool reader_check_state(Reader *reader, const char *at, int *state) {
+    const Rule *rule = &reader->pattern->rule;
+    if (reader->history && *state == HISTORY_BOUNDARY) {
+        return reader_fail(reader, at, "state 6, LifeHistory's boundary, is not supported");
+    }
+    int states = reader->history ? HISTORY_STATES : rule->states;
+    if (*state >= states) {
+        return reader_fail(reader, at, "there is state %d, but %s%s has only states 0 to %d",
+                           *state, rule->name, reader->history ? " with History" : "", states - 1);
+    }
+    *state = reader->history ? *state % 2 : *state;
+    return true;
+}
+
+static bool add_long_run(Reader *reader, const char *at, Region run, int state) {
+    if (++reader->long_runs > MAX_LONG_RUNS) {
+        return reader_fail(reader, at,
+                           "there are over %d runs of more than %d cells; use macrocell",
+                           MAX_LONG_RUNS, LONG_RUN);
+    }
+    Cells *cells = cells_fill(reader->work, run, state);
+    Cells **all = &reader->pattern->cells;
+    cells_replace(all, cells_overlay(reader->work, *all, cells));
+    cells_release(cells);
+    return work_poll(reader->work);
+}
+
+bool reader_add_run(Reader *reader, const char *at, int64_t x, int64_t y, int64_t length,
+                    int state) {
+    Region run = {x, y, length, 1};
+    if (!region_contains(reader->pattern->box, run)) {
+        if (!region_contains(REGION_EVERYWHERE, run)) {
+            return reader_fail(reader, at, "cells lie beyond the limit of coordinates, %" PRId64,
+                               COORDINATE_MAX);
+        }
+        reader->pattern->box = region_join(reader->pattern->box, run);
+    }
+    if (state == 0) {
+        return true;
+    }
+    return length > LONG_RUN ? add_long_run(reader, at, run, state)
+                             : cells_builder_add(reader->builder, x, y, length, state);
+}
+
+Span first_data_line(Span text) {
+    for (Span line; span_take_filled_line(&text, &line);) {
+        if (*line.at != '#' && *line.at != '!') {
+            return line;
+        }
+    }
+    return (Span){text.end, text.end};
+}

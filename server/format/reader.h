@@ -1,0 +1,88 @@
+/*
+ * What the readers of all the formats share. A reader walks `text` and reports what it finds:
+ * runs of cells, a rule, a name, comments. The Reader turns that into the Pattern, and any
+ * complaint into a sentence with the line, the column and the offending text.
+ */
+#pragma once
+
+#include "lifed/format.h"
+#include "span.h"
+
+typedef struct {
+    Work *work;
+    const ReadOptions *options;
+    Pattern *pattern; /* its rule is the one to read under, from the start */
+    Span text;        /* all of it, for counting lines */
+    const char *format_name;
+    bool gzipped;
+    bool history; /* the file's states are LifeHistory's */
+    CellsBuilder *builder;
+    size_t long_runs;
+    Buffer name, comments;
+} Reader;
+
+void reader_begin(Reader *reader, Work *work, const ReadOptions *options, Pattern *pattern);
+/* Completes the pattern, or empties it if the Work has failed. */
+bool reader_finish(Reader *reader);
+
+/* Fails with ERROR_BAD_PATTERN at that place in the text. Returns false. */
+bool reader_fail(Reader *reader, const char *at, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+bool reader_set_rule(Reader *reader, Span rule);
+/* The same for a rule that had to be put together; `at` is the place to blame. */
+bool reader_set_rule_text(Reader *reader, const char *at, const char *rule);
+bool reader_set_generation(Reader *reader, Span number);
+/* Takes a line that starts with '#' as the name or as a comment. */
+void reader_note(Reader *reader, Span line);
+void reader_set_name(Reader *reader, Span name);
+void reader_add_comment(Reader *reader, Span comment);
+
+/* Turns a state as the file has it into one of the rule's. */
+bool reader_check_state(Reader *reader, const char *at, int *state);
+/* Adds a run in a checked state, and widens the box. A dead run does only the latter. */
+bool reader_add_run(Reader *reader, const char *at, int64_t x, int64_t y, int64_t length,
+                    int state);
+
+/* Each format tells whether `text` is its own, and reads it. read.c has the order of asking. */
+bool macrocell_detect(Span text);
+bool macrocell_read(Reader *reader, Span text);
+bool mcell_detect(Span text);
+bool mcell_read(Reader *reader, Span text);
+bool life105_detect(Span text);
+bool life105_read(Reader *reader, Span text);
+bool life106_detect(Span text, const Rule *rule);
+bool life106_read(Reader *reader, Span text);
+bool apgcode_detect(Span text);
+bool apgcode_read(Reader *reader, Span text);
+bool plaintext_read(Reader *reader, Span text);
+bool csv_detect(Span text, const Rule *rule);
+bool csv_read(Reader *reader, Span text);
+bool xlsx_read(Reader *reader, Span bytes);
+
+/* Where the header or else the bare cells start, amid any prose; NULL if nowhere. */
+const char *rle_find_header(Span text);
+const char *rle_find_body(Span text);
+bool rle_read(Reader *reader, Span text, const char *start);
+
+/* The first line that is neither blank nor a comment, trimmed; empty at the end if none is. */
+Span first_data_line(Span text);
+
+/* A '#' line of Life 1.05 or 1.06, other than #P. */
+bool life_read_header_line(Reader *reader, Span line);
+
+/* Rows drawn in dots and stars, which plaintext and Life 1.05 share. */
+bool picture_is_row(Span row);
+bool picture_read_row(Reader *reader, Span row, int64_t x, int64_t y);
+
+/* Counted runs, which RLE and MCell share. A count or a two-letter state may span lines. */
+typedef struct {
+    bool mcell; /* two-letter states start from 'a', and states may be mere colours */
+    int64_t left, x, y;
+    int64_t count;
+    const char *count_at, *prefix_at; /* what waits for its letter, or NULL */
+    bool ended;                       /* by '!' */
+} Runs;
+
+bool runs_read_line(Reader *reader, Runs *runs, Span line);
+bool runs_finish(Reader *reader, Runs *runs);

@@ -1,0 +1,259 @@
+/* RLE and Golly's extended RLE, as found in files, forum posts and chat. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "reader.h"
+
+#define DIGITS "0123456789"
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWX"
+
+/* Mail quotes each line with '>'. */
+static Span unquote(Span line) {
+    while (span_first(line) == '>' || is_blank(span_first(line))) {
+        line.at++;
+    }
+    return line;
+}
+
+/* Takes "key =", after any comma. */
+static bool take_key(Span *span, Span *key) {
+    Span rest = *span;
+    span_skip_blanks(&rest);
+    span_take(&rest, ",");
+    span_skip_blanks(&rest);
+    const char *start = rest.at;
+    while (isalpha((unsigned char)span_first(rest))) {
+        rest.at++;
+    }
+    *key = (Span){start, rest.at};
+    span_skip_blanks(&rest);
+    if (span_is_empty(*key) || !span_take(&rest, "=")) {
+        return false;
+    }
+    *span = rest;
+    return true;
+}
+
+static bool take_number_of(Span *span, const char *name) {
+    Span key;
+    int64_t number;
+    return take_key(span, &key) && span_is(key, name) && span_take_integer(span, &number);
+}
+
+static const char *find_header_within(Span line) {
+    for (; !span_is_empty(line); line.at++) {
+        Span rest = line;
+        if (span_take(&rest, "x") && (is_blank(span_first(rest)) || span_first(rest) == '=')) {
+            rest = line;
+            if (take_number_of(&rest, "x") && take_number_of(&rest, "y")) {
+                return line.at;
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool starts_header(Span line) {
+    Span key;
+    return take_key(&line, &key) &&
+           (span_is(key, "x") || span_is(key, "y") || span_is(key, "rule"));
+}
+
+/* One that starts a line wins over one that follows other text, such as a forum's "[code]". */
+const char *rle_find_header(Span text) {
+    const char *inside = NULL;
+    for (Span line; span_take_filled_line(&text, &line);) {
+        line = unquote(line);
+        if (span_starts(line, "#") || span_starts(line, "!") ||
+            !memchr(line.at, '=', span_size(line))) {
+            continue;
+        }
+        if (starts_header(line)) {
+            return line.at;
+        }
+        inside = inside ? inside : find_header_within(line);
+    }
+    return inside;
+}
+
+/* Whether the cells before any '!' could only be RLE. */
+static bool is_surely_body(Span cells, bool ended) {
+    bool has_rows = span_find(cells, "$");
+    bool has_counts = span_find(cells, DIGITS);
+    if (span_only_has(cells, DIGITS "bo$ \t")) {
+        return span_find(cells, "bo") && (has_rows || has_counts || ended || span_find(cells, "b"));
+    }
+    if (span_only_has(cells, DIGITS CAPITALS ".$pqrstuvwxy")) {
+        return span_find(cells, CAPITALS) && (has_rows || (has_counts && ended));
+    }
+    return has_rows && span_only_has(cells, DIGITS "abcdefghijklmnopqrstuvwxyz.$");
+}
+
+const char *rle_find_body(Span text) {
+    const char *start = NULL;
+    for (Span line; span_take_line(&text, &line);) {
+        line = span_trim(unquote(line));
+        const char *bang = span_find(line, "!");
+        Span cells = {line.at, bang ? bang : line.end};
+        start = start ? start : line.at;
+        if (is_surely_body(cells, bang != NULL)) {
+            return start;
+        }
+        /* Short lines that say too little alone may still be the start of the body. */
+        if (span_is_empty(cells) || bang ||
+            !(span_only_has(cells, DIGITS "bo$") ||
+              span_only_has(cells, DIGITS CAPITALS ".$pqrstuvwxy"))) {
+            start = NULL;
+        }
+    }
+    return NULL;
+}
+
+static bool read_position(Reader *reader, Span *fields) {
+    Region *box = &reader->pattern->box;
+    const char *at = fields->at;
+    bool ok = span_take_integer(fields, &box->x);
+    span_skip_blanks(fields);
+    if (!ok || !span_take(fields, ",") || !span_take_integer(fields, &box->y) ||
+        !region_contains(REGION_EVERYWHERE, (Region){box->x, box->y, 1, 1})) {
+        return reader_fail(reader, at, "Pos must be two whole numbers within %" PRId64 " of 0",
+                           COORDINATE_MAX);
+    }
+    reader->pattern->has_position = true;
+    return true;
+}
+
+static bool read_extension(Reader *reader, Span fields) {
+    while (!span_is_empty(fields) && work_ok(reader->work)) {
+        Span key = {0};
+        bool keyed = take_key(&fields, &key);
+        if (keyed && span_is(key, "Pos")) {
+            read_position(reader, &fields);
+        } else if (keyed && span_is(key, "Gen")) {
+            reader_set_generation(reader, span_take_word(&fields));
+        } else {
+            span_take_word(&fields);
+        }
+    }
+    return work_ok(reader->work);
+}
+
+static bool read_preamble(Reader *reader, Span text) {
+    for (Span line; work_ok(reader->work) && span_take_filled_line(&text, &line);) {
+        line = unquote(line);
+        span_take(&line, "[code]");
+        if (span_take(&line, "#CXRLE")) {
+            read_extension(reader, line);
+        } else if (span_starts(line, "#r ") && line.at[1] == 'r') {
+            reader_set_rule(reader, (Span){line.at + 2, line.end});
+        } else if (span_starts(line, "#") && !span_starts(line, "#R ") &&
+                   !span_starts(line, "#P ")) {
+            reader_note(reader, line);
+        }
+    }
+    return work_ok(reader->work);
+}
+
+/* A value runs up to the next key, since boards and colours hold commas. Where a paste lost its
+ * line ends, it is one word and the cells follow. */
+static Span take_value(Span *line) {
+    span_skip_blanks(line);
+    Span rest = *line;
+    Span key;
+    for (; !span_is_empty(rest); rest.at++) {
+        Span ahead = rest;
+        if (*rest.at == ',' && take_key(&ahead, &key)) {
+            break;
+        }
+    }
+    Span value = {line->at, rest.at};
+    if (span_is_empty(rest) && span_find(value, "$!")) {
+        return span_take_word(line);
+    }
+    *line = rest;
+    value = span_trim(value);
+    value.end -= !span_is_empty(value) && value.end[-1] == ',';
+    return value;
+}
+
+/* Leaves `*line` at any cells that share it. */
+static bool read_header(Reader *reader, Span *line) {
+    Region *box = &reader->pattern->box;
+    for (Span key; work_ok(reader->work) && take_key(line, &key);) {
+        if (span_is(key, "x") || span_is(key, "y")) {
+            int64_t *side = span_is(key, "x") ? &box->width : &box->height;
+            if (!span_take_integer(line, side) || *side < 0) {
+                reader_fail(reader, key.at, "the size must be a whole number, 0 or more");
+            }
+        } else if (span_is(key, "rule")) {
+            reader_set_rule(reader, take_value(line));
+        } else {
+            take_value(line);
+        }
+    }
+    span_take(line, ",");
+    return work_ok(reader->work);
+}
+
+/* Any lower-case letter is a cell, so words after a body that lacks its '!' would pass as cells. */
+static bool is_prose(Span line, bool after_gap) {
+    if (span_starts(line, "```") || span_starts(line, "~~~") || span_starts(line, "[/code]")) {
+        return true;
+    }
+    if (span_find(line, "$")) {
+        return false;
+    }
+    const char *bang = span_find(line, "!");
+    line = span_trim((Span){line.at, bang ? bang : line.end});
+    return span_find(line, "acdefghijklmn") && (after_gap || span_find(line, " "));
+}
+
+static bool read_body(Reader *reader, Span first, Span text) {
+    Region *box = &reader->pattern->box;
+    int64_t top = box->y;
+    int64_t promised_rows = box->height;
+    *box = region_is_empty(*box) ? (Region){box->x, top, 0, 0}
+                                 : region_intersect(*box, REGION_EVERYWHERE);
+    Runs runs = {.left = box->x, .x = box->x, .y = top};
+    bool started = false;
+    bool after_gap = false;
+    const char *last = first.end;
+    Span line = first;
+    do {
+        line = span_trim(unquote(line));
+        if (started && is_prose(line, after_gap)) {
+            break;
+        }
+        after_gap = span_is_empty(line);
+        if (!started && starts_header(line)) {
+            return reader_fail(reader, line.at, "there is a second header before any cells");
+        }
+        if (!after_gap && *line.at != '#') {
+            runs_read_line(reader, &runs, line);
+            started = true;
+            last = line.end;
+        }
+    } while (!runs.ended && work_ok(reader->work) && span_take_line(&text, &line));
+
+    int64_t rows = runs.y - top + (runs.x > runs.left);
+    if (runs_finish(reader, &runs) && !runs.ended && rows < promised_rows) {
+        return reader_fail(reader, last,
+                           "the file is cut short: it has no \"!\", and %" PRId64 " of the %" PRId64
+                           " rows in its header",
+                           rows, promised_rows);
+    }
+    /* Blank rows at the top are part of the box. */
+    if (!region_is_empty(*box)) {
+        *box = region_join(*box, (Region){runs.left, top, 1, 1});
+    }
+    return work_ok(reader->work);
+}
+
+bool rle_read(Reader *reader, Span text, const char *start) {
+    Span rest = {start, text.end};
+    Span line = rest;
+    span_take_line(&rest, &line);
+    return read_preamble(reader, (Span){text.at, start}) && read_header(reader, &line) &&
+           read_body(reader, line, rest);
+}

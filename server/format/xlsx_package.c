@@ -1,0 +1,173 @@
+#include "xlsx_package.h"
+
+#include <expat.h>
+#include <string.h>
+#include <sys/param.h>
+#include <zip.h>
+
+#include "decode.h"
+
+enum {
+    CHUNK = 1 << 16,
+    /* Expat's own memory grows with these two, and is outside the budget. */
+    MAX_DEPTH = 64,
+    MAX_TAG_SIZE = 1 << 20,
+};
+
+struct Package {
+    Work *work;
+    zip_t *archive;
+    size_t unpacked, max_unpacked;
+};
+
+Package *package_open(Work *work, Span bytes, size_t max_unpacked) {
+    Package *package = work_alloc(work, sizeof *package);
+    if (!package) {
+        return NULL;
+    }
+    zip_error_t error;
+    zip_error_init(&error);
+    zip_source_t *source = zip_source_buffer_create(bytes.at, span_size(bytes), 0, &error);
+    zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
+    *package = (Package){work, archive, 0, max_unpacked};
+    if (!archive) {
+        work_fail(work, ERROR_BAD_PATTERN,
+                  "The file looks like a zip archive or an xlsx workbook, but is damaged or cut "
+                  "short: %s.",
+                  zip_error_strerror(&error));
+        zip_source_free(source);
+        budget_free(package);
+        package = NULL;
+    }
+    zip_error_fini(&error);
+    return package;
+}
+
+void package_close(Package *package) {
+    if (package) {
+        zip_discard(package->archive);
+        budget_free(package);
+    }
+}
+
+bool package_has(const Package *package, const char *path) {
+    return zip_name_locate(package->archive, path, ZIP_FL_NOCASE) >= 0;
+}
+
+static bool refuse_part(Work *work, const char *path, const char *cause) {
+    return work_fail(work, ERROR_BAD_PATTERN, "The xlsx workbook is damaged in %.100s: %s.", path,
+                     cause);
+}
+
+/* The sizes that the archive states are not trusted. */
+bool package_unpack(Package *package, const char *path, Buffer *out) {
+    Work *work = package->work;
+    zip_file_t *file = zip_fopen(package->archive, path, ZIP_FL_NOCASE);
+    if (!file) {
+        return refuse_part(work, path, zip_strerror(package->archive));
+    }
+    for (char *room; work_poll(work) && (room = buffer_reserve(out, work, CHUNK));) {
+        zip_int64_t got = zip_fread(file, room, CHUNK);
+        if (got < 0) {
+            refuse_part(work, path, zip_file_strerror(file));
+        }
+        if (got <= 0) {
+            break;
+        }
+        out->size += (size_t)got;
+        package->unpacked += (size_t)got;
+        if (package->unpacked > package->max_unpacked) {
+            refuse_unpacked_size(work, package->max_unpacked);
+        }
+    }
+    zip_fclose(file);
+    return work_ok(work);
+}
+
+typedef struct {
+    Work *work;
+    const char *path;
+    const XmlHandlers *handlers;
+    XML_Parser parser;
+    int depth;
+} Parse;
+
+static const char *local_name(const char *name) {
+    const char *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+const char *xml_attribute(const char **attributes, const char *name) {
+    for (; *attributes; attributes += 2) {
+        if (strcmp(local_name(attributes[0]), name) == 0) {
+            return attributes[1];
+        }
+    }
+    return "";
+}
+
+static bool is_going(const Parse *parse) {
+    if (!work_ok(parse->work)) {
+        XML_StopParser(parse->parser, XML_FALSE);
+    }
+    return work_ok(parse->work);
+}
+
+static void on_start(void *context, const char *name, const char **attributes) {
+    Parse *parse = context;
+    if (++parse->depth > MAX_DEPTH) {
+        refuse_part(parse->work, parse->path, "its XML nests too deeply");
+    }
+    if (is_going(parse) && parse->handlers->start) {
+        parse->handlers->start(parse->handlers->context, local_name(name), attributes);
+    }
+}
+
+static void on_end(void *context, const char *name) {
+    Parse *parse = context;
+    parse->depth--;
+    if (is_going(parse) && parse->handlers->end) {
+        parse->handlers->end(parse->handlers->context, local_name(name));
+    }
+}
+
+static void on_text(void *context, const char *text, int length) {
+    const Parse *parse = context;
+    if (is_going(parse) && parse->handlers->text) {
+        parse->handlers->text(parse->handlers->context, (Span){text, text + length});
+    }
+}
+
+/* No spreadsheet writes one, and entities could multiply the text. */
+static void on_doctype(void *context, const char *name, const char *system, const char *public,
+                       int has_subset) {
+    (void)name, (void)system, (void)public, (void)has_subset;
+    const Parse *parse = context;
+    refuse_part(parse->work, parse->path, "its XML has a DOCTYPE");
+    is_going(parse);
+}
+
+bool xml_parse(Work *work, const char *path, const Buffer *xml, const XmlHandlers *handlers) {
+    Parse parse = {work, path, handlers, XML_ParserCreate(NULL), 0};
+    if (!parse.parser) {
+        return work_fail_memory(work);
+    }
+    XML_SetUserData(parse.parser, &parse);
+    XML_SetElementHandler(parse.parser, on_start, on_end);
+    XML_SetCharacterDataHandler(parse.parser, on_text);
+    XML_SetStartDoctypeDeclHandler(parse.parser, on_doctype);
+    size_t done = 0;
+    for (bool last = false; !last && work_poll(work);) {
+        size_t size = MIN(xml->size - done, CHUNK);
+        last = done + size == xml->size;
+        if (XML_Parse(parse.parser, xml->data + done, (int)size, last) != XML_STATUS_OK) {
+            refuse_part(work, path, XML_ErrorString(XML_GetErrorCode(parse.parser)));
+        } else if ((XML_Index)done - XML_GetCurrentByteIndex(parse.parser) > MAX_TAG_SIZE &&
+                   XML_GetCurrentByteIndex(parse.parser) >= 0) {
+            refuse_part(work, path, "an XML tag is too long");
+        }
+        done += size;
+    }
+    XML_ParserFree(parse.parser);
+    return work_ok(work);
+}
