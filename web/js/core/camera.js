@@ -1,0 +1,132 @@
+// Conversions between the screen and the world, and the cameras that frame things.
+
+/** @import {Board, Camera, Point, Region, Size} from './types.js' */
+
+/** The cell sizes on offer, in CSS pixels. */
+export const CELL_SIZES = [1, 2, 3, 5, 6, 10, 20, 40];
+export const MAX_ZOOM = 40;
+const MIN_ZOOM = 2 ** -42;
+/** Half the API's coordinate range, so that the edge of any view is still inside it. */
+const REACH = 2 ** 52;
+/** A tiny pattern is framed no closer than this, to leave it room to grow. */
+const PATTERN_ZOOM = 12;
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+/** @param {Camera} camera @returns {Camera} */
+export function limited({ x, y, zoom }) {
+  return { x: clamp(x, -REACH, REACH), y: clamp(y, -REACH, REACH), zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM) };
+}
+
+/** @param {Camera} camera @param {Size} size @param {Point} pixel @returns {Point} */
+export function toWorld(camera, size, pixel) {
+  return {
+    x: camera.x + (pixel.x - size.width / 2) / camera.zoom,
+    y: camera.y + (pixel.y - size.height / 2) / camera.zoom,
+  };
+}
+
+/** @param {Camera} camera @param {Size} size @param {Point} point @returns {Point} */
+export function toScreen(camera, size, point) {
+  return {
+    x: (point.x - camera.x) * camera.zoom + size.width / 2,
+    y: (point.y - camera.y) * camera.zoom + size.height / 2,
+  };
+}
+
+/** @param {Point} point @returns {Point} */
+export const cellOf = ({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) });
+
+/** Every cell that shows, even in part. @param {Camera} camera @param {Size} size @returns {Region} */
+export function visibleRegion(camera, size) {
+  const { x, y } = cellOf(toWorld(camera, size, { x: 0, y: 0 }));
+  const end = toWorld(camera, size, { x: size.width, y: size.height });
+  return { x, y, width: Math.max(1, Math.ceil(end.x) - x), height: Math.max(1, Math.ceil(end.y) - y) };
+}
+
+/** @param {Camera} camera @param {number} dx @param {number} dy In pixels. @returns {Camera} */
+export function panned(camera, dx, dy) {
+  return limited({ x: camera.x - dx / camera.zoom, y: camera.y - dy / camera.zoom, zoom: camera.zoom });
+}
+
+/**
+ * The camera at `zoom` that keeps the same point of the world under `pixel`.
+ * @param {Camera} camera @param {Size} size @param {Point} pixel @param {number} zoom
+ * @returns {Camera}
+ */
+export function zoomedAbout(camera, size, pixel, zoom) {
+  const anchor = toWorld(camera, size, pixel);
+  const next = clamp(zoom, MIN_ZOOM, MAX_ZOOM);
+  const shrink = camera.zoom / next;
+  return limited({
+    x: anchor.x + (camera.x - anchor.x) * shrink,
+    y: anchor.y + (camera.y - anchor.y) * shrink,
+    zoom: next,
+  });
+}
+
+/** The next preset size, and powers of two below them. @param {number} zoom @param {1 | -1} direction */
+export function steppedZoom(zoom, direction) {
+  const past = zoom * 1.01 ** direction;
+  if (past < 1) return 2 ** (direction > 0 ? Math.ceil(Math.log2(past)) : Math.floor(Math.log2(past)));
+  if (direction > 0) return CELL_SIZES.find((size) => size > past) ?? MAX_ZOOM;
+  return CELL_SIZES.findLast((size) => size < past) ?? 1;
+}
+
+/**
+ * A camera part of the way between two. Whatever point both show at one pixel stays there.
+ * @param {Camera} from @param {Camera} to @param {number} part
+ * @returns {Camera}
+ */
+export function between(from, to, part) {
+  const zoom = from.zoom * (to.zoom / from.zoom) ** part;
+  const sameZoom = Math.abs(to.zoom / from.zoom - 1) < 1e-6;
+  const travel = sameZoom ? part : (1 / zoom - 1 / from.zoom) / (1 / to.zoom - 1 / from.zoom);
+  return { x: from.x + (to.x - from.x) * travel, y: from.y + (to.y - from.y) * travel, zoom };
+}
+
+/** @param {Region} region @returns {Point} */
+export const centreOf = (region) => ({ x: region.x + region.width / 2, y: region.y + region.height / 2 });
+
+/**
+ * The camera that shows all of a region, with whole pixels a cell where that wastes little room.
+ * @param {Region} region @param {Size} size @param {number} [closest]
+ * @returns {Camera}
+ */
+export function fitted(region, size, closest = MAX_ZOOM) {
+  const zoom = Math.min(closest, size.width / region.width, size.height / region.height);
+  return limited({ ...centreOf(region), zoom: zoom >= 4 ? Math.floor(zoom) : zoom });
+}
+
+/** @param {Board | null} board @returns {Region | null} Null unless it is bounded both ways. */
+export function boardRegion(board) {
+  return board?.width && board.height ? { x: 0, y: 0, width: board.width, height: board.height } : null;
+}
+
+/**
+ * Frames the live cells, or the board where they fill much of it or there are none.
+ * @param {Board | null} board @param {Region | null} bounds @param {Size} size
+ * @returns {Camera}
+ */
+export function framing(board, bounds, size) {
+  const whole = boardRegion(board);
+  const onBoard = whole && fitted(whole, size);
+  const roomy = { width: size.width * 0.85, height: size.height * 0.85 };
+  const onCells = bounds && fitted(bounds, roomy, PATTERN_ZOOM);
+  if (onBoard && (!onCells || onCells.zoom < onBoard.zoom * 2)) return onBoard;
+  return onCells ?? { x: 0, y: 0, zoom: 10 };
+}
+
+/**
+ * A busy torus has no edge worth seeing, so it opens covering the window. Otherwise null.
+ * @param {Board | null} board @param {Region | null} bounds @param {Size} size
+ * @returns {Camera | null}
+ */
+export function covering(board, bounds, size) {
+  const whole = boardRegion(board);
+  if (!whole || board?.edges !== 'torus' || !bounds) return null;
+  if (bounds.width * bounds.height < whole.width * whole.height * 0.8) return null;
+  const zoom = Math.max(size.width / whole.width, size.height / whole.height);
+  return zoom > 2 && zoom <= 10 ? { ...centreOf(whole), zoom: Math.ceil(zoom) } : null;
+}

@@ -1,0 +1,78 @@
+// Which colour each sample of a picture has.
+
+import { MARK } from './picture.js';
+
+/** @import {Colours, Picture} from './types.js' */
+
+/**
+ * @typedef {object} Look Everything that decides a palette.
+ * @property {Colours} colours
+ * @property {number} states
+ * @property {boolean} plain Alive or not, with no marks.
+ * @property {boolean} saga
+ */
+
+/** Each keeps New, Survivor and Dead apart by lightness, and never by red against green. */
+export const THEMES = [
+  theme('Night', '#ffb454', '#4fb3f0', '#39445a', '#0f141c', '#1d2532'),
+  theme('Paper', '#e07b00', '#14508c', '#d5d9e0', '#fcfbf7', '#e9e7df'),
+  theme('Ember', '#fff0b3', '#f2742b', '#54291f', '#170e0c', '#2a1a16'),
+  theme('Lagoon', '#f5f7a8', '#22b8a6', '#1b4350', '#071c24', '#112e38'),
+  theme('Orchid', '#ffd9f0', '#9d7bff', '#3a2f5c', '#151024', '#241c3a'),
+  theme('Ink', '#808080', '#000000', '#e3e3e3', '#ffffff', '#ededed'),
+];
+
+export const SAGA_COLOURS = { white: '#ffffff', blue: '#2f6fe4', pink: '#ff9ec7', grid: '#d9dee7' };
+
+/** @param {string} name @param {string[]} colours @returns {{name: string, colours: Colours}} */
+function theme(name, ...[born, survivor, dead, background, grid]) {
+  return { name, colours: { new: born, survivor, dead, background, grid } };
+}
+
+/** @param {string} colour `#rrggbb` */
+const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
+/** @param {string} from @param {string} to @param {number} part */
+export function mix(from, to, part) {
+  const target = channels(to);
+  const blend = channels(from).map((value, index) => Math.round(value + (target[index] - value) * part));
+  return `#${blend.map((value) => value.toString(16).padStart(2, '0')).join('')}`;
+}
+
+/** Black or white, whichever reads better on a colour. @param {string} colour */
+export function inkOn(colour) {
+  const [red, green, blue] = channels(colour);
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? '#000000' : '#ffffff';
+}
+
+/** State 1 is New's colour; the rest fade from Survivor's towards Dead's. @param {Look} look @param {number} state */
+export function stateColour({ colours, states, saga }, state) {
+  if (saga) return [SAGA_COLOURS.white, SAGA_COLOURS.blue][state] ?? SAGA_COLOURS.pink;
+  if (state === 0) return colours.background;
+  if (state === 1) return colours.new;
+  return mix(colours.survivor, colours.dead, Math.min(1, (state - 2) / Math.max(1, states - 2)));
+}
+
+/** @param {Look} look @param {Picture['kind']} kind @param {number} sample */
+export function sampleColour(look, kind, sample) {
+  const { colours } = look;
+  if (kind === 'states' || sample === 0) return stateColour(look, sample);
+  // A lone cell in a huge sample must still show, so density starts well above the background.
+  if (kind === 'density') return mix(colours.background, colours.survivor, Math.min(1, 0.45 + Math.sqrt(sample / 255)));
+  if (kind === 'counts') {
+    if (sample <= 3) return mix(colours.background, colours.survivor, [0.18, 0.42, 0.85][sample - 1]);
+    return mix(colours.new, inkOn(colours.background), Math.min(1, (sample - 4) / 7));
+  }
+  if (look.plain) return sample === MARK.dead ? colours.background : colours.survivor;
+  if (sample === MARK.new) return colours.new;
+  return sample === MARK.dead ? colours.dead : colours.survivor;
+}
+
+/** The pixel for each sample value, in ImageData's byte order. @param {Look} look @param {Picture['kind']} kind */
+export function paletteFor(look, kind) {
+  const bytes = new Uint8Array(256 * 4);
+  for (let sample = 0; sample < 256; sample++) {
+    bytes.set([...channels(sampleColour(look, kind, sample)), 255], sample * 4);
+  }
+  return new Uint32Array(bytes.buffer);
+}

@@ -1,0 +1,43 @@
+// Rule presets, and the strings that the rule editors write.
+
+/** @import {LifeLike} from './types.js' */
+
+export const RULE_PRESETS = [
+  ['Life', 'B3/S23', 'Conway’s own: poised between dying out and boiling over.'],
+  ['HighLife', 'B36/S23', 'Much like Life, with a small pattern that copies itself.'],
+  ['Day & Night', 'B3678/S34678', 'Live and empty regions behave in exactly the same way.'],
+  ['Seeds', 'B2/S', 'No cell survives a step, yet almost anything explodes.'],
+  ['Maze', 'B3/S12345', 'Grows outward and freezes into corridors.'],
+  ['Life without Death', 'B3/S012345678', 'Cells never die, so ink spreads and puts out ladders.'],
+  ['Diamoeba', 'B35678/S5678', 'Dense soups draw together into diamonds with restless edges.'],
+  ['Replicator', 'B1357/S1357', 'Every pattern turns into copies of itself.'],
+  ['Brian’s Brain', '/2/3', 'Three states: cells fire, rest and fill the board with ships.'],
+  ['Star Wars', '345/2/4', 'Four states: fixed hulls that launch streams of fire.'],
+  ['Hexagonal', 'B2/S34H', 'Six neighbours, as on a honeycomb that leans to one side.'],
+].map(([name, rule, sentence]) => ({ name, rule, sentence }));
+
+export const EDGES = [
+  ['torus', 'Torus', 'What leaves one side comes back on the other.'],
+  ['dead', 'Dead edges', 'Nothing lives beyond the edge.'],
+  ['klein', 'Klein bottle', 'Wraps around, and one pair of edges is mirrored.'],
+  ['cross', 'Cross-surface', 'Wraps around, and both pairs of edges are mirrored.'],
+  ['sphere', 'Sphere', 'The top joins the left and the bottom joins the right. It must be square.'],
+].map(([edges, name, sentence]) => ({ edges, name, sentence }));
+
+/** @param {string} rule */
+export const ruleName = (rule) => (isSaga(rule) ? 'Saga' : RULE_PRESETS.find((preset) => preset.rule === rule)?.name);
+
+/** @param {LifeLike} counts @param {string} neighbourhood */
+export function lifeLikeRule({ birth, survival }, neighbourhood) {
+  const suffix = { hexagonal: 'H', von_neumann: 'V' }[neighbourhood] ?? '';
+  return `B${birth.join('')}/S${survival.join('')}${suffix}`;
+}
+
+/** @param {string} neighbourhood */
+export const mostNeighbours = (neighbourhood) => ({ hexagonal: 6, von_neumann: 4 })[neighbourhood] ?? 8;
+
+/** @param {string | undefined} rule */
+export const isSaga = (rule) => rule?.startsWith('Saga') ?? false;
+
+/** White to blue, blue to white, blue to pink, pink to blue. @param {string} rule */
+export const sagaNumbers = (rule) => rule.split('/').slice(1).map(Number);

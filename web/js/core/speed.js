@@ -1,0 +1,21 @@
+// The stops of the speed slider: first more frames, then more generations a frame.
+
+import { compact } from './words.js';
+
+/** @import {Speed} from './types.js' */
+
+/** @type {Speed[]} */
+export const SPEEDS = [
+  ...[1, 2, 5, 10, 15, 30, 60].map((fps) => ({ fps, step: 1 })),
+  ...[5, 10, 100, 1000].map((step) => ({ fps: 30, step })),
+  { fps: 30, step: 'max' },
+];
+
+/** @param {Speed} speed */
+const rate = ({ fps, step }) => (step === 'max' ? Infinity : fps * step);
+
+/** The slowest stop that is at least this fast. @param {Speed} speed */
+export const speedStop = (speed) => SPEEDS.findIndex((stop) => rate(stop) >= rate(speed));
+
+/** @param {Speed} speed */
+export const speedLabel = (speed) => (speed.step === 'max' ? 'Full speed' : `${compact(rate(speed))} gen/s`);

@@ -1,0 +1,87 @@
+// The values that the page shares with the daemon. docs/openapi.json is their reference.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{width: number, height: number}} Size */
+/** @typedef {{x: number, y: number, width: number, height: number}} Region */
+/** @typedef {number[]} Cell `[x, y]` or `[x, y, state]`. */
+/** @typedef {{x: number, y: number, zoom: number}} Camera The centre in cells, and CSS pixels a cell. */
+/** @typedef {'owner' | 'editor' | 'viewer'} Role */
+/** @typedef {{command: string, [field: string]: unknown}} Command */
+/** @typedef {{new: string, survivor: string, dead: string, background: string, grid: string}} Colours */
+/** @typedef {{fps: number, step: number | 'max'}} Speed */
+/** @typedef {{birth: number[], survival: number[]}} LifeLike */
+
+/**
+ * @typedef {object} Board A width or height of 0 is unbounded that way.
+ * @property {number} width
+ * @property {number} height
+ * @property {string} edges
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {'dies' | 'still' | 'oscillator' | 'spaceship' | 'settles' | 'unknown'} kind
+ * @property {number | null} from
+ * @property {number | null} period
+ * @property {number | null} dx
+ * @property {number | null} dy
+ */
+
+/**
+ * @typedef {object} Session
+ * @property {string} id
+ * @property {string} name
+ * @property {string} rule
+ * @property {number} states
+ * @property {LifeLike | null} life_like
+ * @property {'moore' | 'hexagonal' | 'von_neumann'} neighbourhood
+ * @property {Board | null} board
+ * @property {string} engine
+ * @property {number} generation
+ * @property {number} population
+ * @property {Region | null} bounds
+ * @property {boolean} running
+ * @property {Speed} speed
+ * @property {boolean} locked
+ * @property {number} viewers
+ * @property {number} revision
+ * @property {Colours} colours
+ * @property {{run: number, first: number, last: number, can_undo: boolean, can_redo: boolean,
+ *   later_edits: number}} history
+ * @property {{from: number, to: number, at: number} | null} job
+ * @property {number | 'stable' | null} until
+ * @property {string | null} stopped
+ * @property {string | null} stopped_detail
+ * @property {Analysis | null} stable
+ * @property {{name: string | null, comments: string | string[] | null} | null} pattern
+ * @property {{white: number, blue: number, pink: number, won: 'blue' | 'pink' | null}} [saga]
+ * @property {{serial: number, actor: string | null, command: string} | null} last_action
+ */
+
+/**
+ * @typedef {object} Pattern A library entry or a parsed file. Only single patterns carry `cells`.
+ * @property {string} name
+ * @property {string} title
+ * @property {string | null} rule
+ * @property {string} kind
+ * @property {string} description
+ * @property {number} width
+ * @property {number} height
+ * @property {Cell[] | null} [cells]
+ * @property {string | null} [rle]
+ */
+
+/**
+ * @typedef {object} Picture A rectangle of samples, each covering 2^scale x 2^scale cells.
+ * @property {number} x
+ * @property {number} y
+ * @property {number} scale
+ * @property {number} columns
+ * @property {number} rows
+ * @property {'marks' | 'states' | 'density' | 'counts'} kind
+ * @property {Uint8Array} samples
+ */
+
+/** @typedef {{generation: number, population: number, bounds: Region | null}} Moment */
+
+export {};

@@ -1,0 +1,64 @@
+// The daemon's REST interface.
+
+/** Where the page is served, which may be a proxy's sub-path. */
+export const BASE = new URL('.', document.baseURI);
+
+/** @param {string} id */
+export const sessionLink = (id) => new URL(`s/${encodeURIComponent(id)}`, BASE).href;
+
+/** @param {string} id @param {string} [rest] */
+export const sessionPath = (id, rest = '') => `sessions/${encodeURIComponent(id)}${rest}`;
+
+/** A refusal, or with status 0 a daemon that could not be reached. */
+export class Problem extends Error {
+  /** @param {number} status @param {{detail?: string, code?: string}} body */
+  constructor(status, { detail, code }) {
+    super(detail ?? `The server answered with status ${status}.`);
+    this.status = status;
+    this.code = code ?? '';
+  }
+}
+
+/** @typedef {Record<string, string | number | boolean>} Query */
+/** @typedef {{query?: Query, json?: unknown, body?: Blob | string}} Options */
+
+export class Api {
+  /** @param {string | null} token */
+  constructor(token) {
+    this.token = token;
+    /** The name that other viewers see beside this page's changes. */
+    this.actor = '';
+  }
+
+  /** @param {string} path @param {Query} [query] */
+  url(path, query = {}) {
+    const url = new URL(`api/v1/${path}`, BASE);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
+    return url.href;
+  }
+
+  /** @param {string} method @param {string} path @param {Options} [options] */
+  async request(method, path, { query, json, body } = {}) {
+    const headers = new Headers();
+    if (this.token) headers.set('Authorization', `Bearer ${this.token}`);
+    if (method !== 'GET' && this.actor) headers.set('Lifed-Actor', encodeURIComponent(this.actor));
+    if (json !== undefined) headers.set('Content-Type', 'application/json');
+    const init = { method, headers, body: json === undefined ? body : JSON.stringify(json) };
+    const response = await fetch(this.url(path, query), init).catch(() => {
+      throw new Problem(0, { detail: 'The server cannot be reached. Try again when the connection is back.' });
+    });
+    if (!response.ok) throw new Problem(response.status, await response.json().catch(() => ({})));
+    return response;
+  }
+
+  /** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
+  async json(method, path, options) {
+    const response = await this.request(method, path, options);
+    return response.status === 204 ? null : response.json();
+  }
+
+  /** @param {string} path @param {Query} [query] */
+  get(path, query) {
+    return this.json('GET', path, { query });
+  }
+}

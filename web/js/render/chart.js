@@ -1,0 +1,60 @@
+// Paints the timeline: population over the generations, with a mark at each edit.
+
+import { timeSpan } from '../state/state.js';
+
+/** @import {State} from '../state/state.js' */
+/** @import {Surface} from './surface.js' */
+
+/** Half the width of the slider's thumb, which the chart leaves free at each end. */
+const INSET = 6;
+const FOOT = 9;
+
+/** @param {Surface} surface @param {State} state */
+export function paintTimeline(surface, state) {
+  const { context, ratio, size } = surface;
+  const { first, last } = timeSpan(state);
+  const floor = size.height - FOOT;
+  const across = (/** @type {number} */ generation) =>
+    INSET + (last > first ? (generation - first) / (last - first) : 0) * (size.width - 2 * INSET);
+  context.setTransform(ratio, 0, 0, ratio, 0, 0);
+  context.clearRect(0, 0, size.width, size.height);
+
+  const curve = populationCurve(state, across, floor);
+  const now = across(state.moment.generation);
+  for (const [from, to, colour] of /** @type {const} */ ([[0, now, '--accent'], [now, size.width, '--faint']])) {
+    context.save();
+    context.beginPath();
+    context.rect(from, 0, to - from, size.height);
+    context.clip();
+    context.fillStyle = context.strokeStyle = surface.themeColour(colour);
+    context.fillRect(INSET, floor - 1, size.width - 2 * INSET, 2);
+    context.lineWidth = 1.25;
+    context.lineJoin = 'round';
+    context.stroke(curve.line);
+    context.globalAlpha = 0.14;
+    context.fill(curve.area);
+    context.restore();
+  }
+
+  for (const { generation, applied } of state.edits) {
+    const x = across(generation);
+    context.fillStyle = surface.themeColour(applied ? '--muted' : '--warning');
+    context.fill(new Path2D(`M${x} ${floor + 2}l4 6h-8z`));
+  }
+}
+
+/** @param {State} state @param {(generation: number) => number} across @param {number} floor */
+function populationCurve(state, across, floor) {
+  const { first, last } = timeSpan(state);
+  const { generation, population } = state.moment;
+  const points = state.populations.filter(([at]) => at >= first && at <= last);
+  const newest = points.at(-1);
+  if (!newest || (generation > newest[0] && state.sheet !== 'template')) points.push([generation, population]);
+  const peak = Math.max(1, ...points.map(([, count]) => count));
+  const line = new Path2D();
+  for (const [at, count] of points) line.lineTo(across(at), floor - (count / peak) * (floor - 4));
+  const area = new Path2D(line);
+  area.lineTo(across(points[points.length - 1][0]), floor);
+  area.lineTo(across(points[0][0]), floor);
+  return { line, area };
+}

@@ -1,0 +1,137 @@
+// Paints a world: its cells, the grid and the board's edge.
+
+import { inkOn, mix, paletteFor, sampleColour } from '../core/palette.js';
+import { regionOf, sampleAt, stateAt } from '../core/picture.js';
+import { clippedToBoard, covers, overlap } from '../core/region.js';
+import { Bitmap } from './bitmap.js';
+
+/** @import {Look} from '../core/palette.js' */
+/** @import {Board, Picture, Region} from '../core/types.js' */
+/** @import {Projection} from './projection.js' */
+
+/**
+ * @typedef {object} Scene
+ * @property {Picture | null} picture
+ * @property {Look} look
+ * @property {Board | null} board
+ * @property {boolean} grid
+ * @property {string} surround The colour beyond the board.
+ * @property {Picture | null} [live] The cells to ring, under a picture of counts.
+ */
+
+/** In CSS pixels a cell. */
+const GRID_FROM = 5;
+const DIGITS_FROM = 12;
+/** Every so many grid lines, one is stronger. */
+const MAJOR_LINE = 10;
+
+export class WorldPainter {
+  /** @type {Bitmap | null} */
+  #bitmap = null;
+  /** The previous view's pixels, which fill what the newest does not reach while the camera moves. @type {Bitmap | null} */
+  #backdrop = null;
+  /** @type {Picture | null} */
+  #picture = null;
+  #paletteKey = '';
+  #palette = new Uint32Array(0);
+
+  /** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Scene} scene */
+  paint(context, projection, scene) {
+    const { picture, look, board } = scene;
+    const visible = projection.visible();
+    const shown = clippedToBoard(visible, board);
+    const bitmap = picture && this.#refresh(picture, look);
+    const covered = shown !== null && bitmap !== null && covers(bitmap.region, shown);
+    if (shown && !covered) {
+      context.fillStyle = look.colours.background;
+      context.fillRect(...projection.box(shown));
+      if (bitmap) this.#backdrop?.draw(context, projection);
+    }
+    bitmap?.draw(context, projection);
+    const zoom = projection.cell / projection.ratio;
+    if (shown && scene.grid && zoom >= GRID_FROM) paintGrid(context, projection, shown, look);
+    if (picture?.kind === 'counts' && zoom >= DIGITS_FROM) paintDigits(context, projection, picture, scene);
+    if (!shown || !covers(shown, visible)) paintSurround(context, projection, shown, scene);
+  }
+
+  /** @param {Picture} picture @param {Look} look */
+  #refresh(picture, look) {
+    const key = JSON.stringify([look, picture.kind]);
+    const recoloured = key !== this.#paletteKey;
+    if (recoloured) this.#palette = paletteFor(look, picture.kind);
+    this.#paletteKey = key;
+    if (!this.#bitmap?.suits(picture)) {
+      this.#backdrop = this.#bitmap;
+      this.#bitmap = new Bitmap(picture);
+    }
+    if (recoloured || picture !== this.#picture) this.#bitmap.update(picture, this.#palette);
+    this.#picture = picture;
+    return this.#bitmap;
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Region} shown @param {Look} look */
+function paintGrid(context, projection, shown, { colours }) {
+  const [left, top, width, height] = projection.box(shown);
+  const zoom = projection.cell / projection.ratio;
+  const thickness = zoom >= 20 ? Math.floor(projection.ratio) || 1 : 1;
+  const major = zoom >= 10 ? mix(colours.grid, inkOn(colours.background), 0.08) : colours.grid;
+  // Small cells are parted by gaps, which is calmer than a mesh of lines.
+  const minor = mix(colours.background, colours.grid, Math.min(1, (zoom - 3) / 7));
+  for (const strong of [false, true]) {
+    context.fillStyle = strong && zoom >= 10 ? major : minor;
+    for (let x = shown.x; x < shown.x + shown.width; x++) {
+      if ((x % MAJOR_LINE === 0) === strong) context.fillRect(Math.round(projection.x(x)), top, thickness, height);
+    }
+    for (let y = shown.y; y < shown.y + shown.height; y++) {
+      if ((y % MAJOR_LINE === 0) === strong) context.fillRect(left, Math.round(projection.y(y)), width, thickness);
+    }
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Picture} counts @param {Scene} scene */
+function paintDigits(context, projection, counts, { look, live = null }) {
+  const shown = overlap(projection.visible(), regionOf(counts));
+  if (!shown) return;
+  const { cell, ratio } = projection;
+  const inks = Array.from({ length: 10 }, (_, count) => inkOn(sampleColour(look, 'counts', count)));
+  context.font = `600 ${Math.round(cell * 0.56)}px system-ui, sans-serif`;
+  context.textAlign = 'center';
+  context.textBaseline = 'middle';
+  context.lineWidth = ratio * (cell > 24 * ratio ? 1.5 : 1);
+  for (let y = shown.y; y < shown.y + shown.height; y++) {
+    for (let x = shown.x; x < shown.x + shown.width; x++) {
+      const count = sampleAt(counts, { x, y }) ?? 0;
+      const alive = stateAt(live, { x, y });
+      if (!count && !alive) continue;
+      const [across, down] = [projection.x(x + 0.5) + 0.5, projection.y(y + 0.5) + 0.5];
+      context.fillStyle = context.strokeStyle = inks[count];
+      context.fillText(String(count), across, down + cell * 0.03);
+      if (!alive) continue;
+      context.beginPath();
+      context.arc(across, down, cell * 0.4, 0, 2 * Math.PI);
+      context.stroke();
+    }
+  }
+}
+
+/**
+ * Covers what lies beyond the board, and draws its edge: solid where it is dead, dashed where it joins another.
+ * @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Region | null} shown @param {Scene} scene
+ */
+function paintSurround(context, projection, shown, { board, surround }) {
+  const { width, height } = projection.size;
+  context.fillStyle = surround;
+  if (!shown || !board) return context.fillRect(0, 0, width, height);
+  const [left, top, across, down] = projection.box(shown);
+  context.fillRect(0, 0, width, Math.max(0, top));
+  context.fillRect(0, top + down, width, height);
+  context.fillRect(0, 0, Math.max(0, left), height);
+  context.fillRect(left + across, 0, width, height);
+  const line = Math.round(projection.ratio) || 1;
+  context.strokeStyle = mix(surround, inkOn(surround), 0.35);
+  context.lineWidth = line;
+  context.setLineDash(board.edges === 'dead' ? [] : [5 * line, 4 * line]);
+  context.strokeRect(left - line / 2, top - line / 2, across + line, down + line);
+  context.setLineDash([]);
+}

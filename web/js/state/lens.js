@@ -1,0 +1,144 @@
+// Moves the camera: at once under the hand, and in a short glide otherwise.
+
+import {
+  between, boardRegion, centreOf, covering, fitted, framing, limited, panned, steppedZoom, zoomedAbout,
+} from '../core/camera.js';
+import { prefersStillness } from './preferences.js';
+import { inSaga } from './state.js';
+
+/** @import {Camera, Point, Region, Size} from '../core/types.js' */
+/** @import {PageStore, State} from './state.js' */
+
+/** A glide covers about two thirds of what is left in this time. */
+const GLIDE_MS = 55;
+/** The pixels that the floating toolbars cover on each side. */
+const TOOLBAR_ROOM = 64;
+
+export class Lens {
+  /** @type {Camera | null} */
+  #target = null;
+  /** Until the user moves it, the camera is worked out afresh when the window changes. @type {(() => Camera) | null} */
+  #automatic = null;
+
+  /** @param {PageStore} store @param {Camera | null} linked The camera that the link asked for. */
+  constructor(store, linked) {
+    this.store = store;
+    if (linked) store.set({ camera: linked });
+    else this.#automatic = () => this.#opening();
+    store.watch(['stage'], () => this.#automatic && this.#jump(this.#automatic()));
+    store.watch(['following', 'moment', 'whereabouts'], (state) => this.#follow(state));
+  }
+
+  /** @param {number} dx @param {number} dy */
+  pan(dx, dy) {
+    this.#release();
+    this.#jump(panned(this.store.state.camera, dx, dy));
+  }
+
+  /** @param {Point} pixel @param {number} factor */
+  pinch(pixel, factor) {
+    const { camera, stage } = this.store.state;
+    this.#release();
+    this.#jump(zoomedAbout(camera, stage, pixel, camera.zoom * factor));
+  }
+
+  /** @param {Point} pixel @param {number} factor */
+  zoomAbout(pixel, factor) {
+    const { camera, stage } = this.store.state;
+    this.go(zoomedAbout(camera, stage, pixel, (this.#target ?? camera).zoom * factor));
+  }
+
+  /** @param {number} zoom */
+  zoomTo(zoom) {
+    this.go({ ...(this.#target ?? this.store.state.camera), zoom });
+  }
+
+  /** @param {1 | -1} direction */
+  zoomStep(direction) {
+    this.zoomTo(steppedZoom((this.#target ?? this.store.state.camera).zoom, direction));
+  }
+
+  /** @param {Camera} camera */
+  go(camera) {
+    this.#release();
+    this.#glide(camera);
+  }
+
+  /** Frames the live cells, or a region. @param {Region | null} [bounds] */
+  fit(bounds = this.store.state.moment.bounds) {
+    this.go(this.#framing(bounds));
+    this.#automatic = () => this.#framing(bounds);
+  }
+
+  /** @param {Region} region */
+  show(region) {
+    this.go(fitted(region, this.#room(), Math.max(12, this.store.state.camera.zoom)));
+  }
+
+  /** @returns {Size} */
+  #room() {
+    const { width, height } = this.store.state.stage;
+    const margin = width > 700 && !inSaga(this.store.state) ? TOOLBAR_ROOM : 1;
+    return { width: Math.max(1, width - 2 * margin), height: Math.max(1, height - 2) };
+  }
+
+  /** @param {Region | null} bounds */
+  #framing(bounds) {
+    const { board } = this.store.state.session;
+    const whole = inSaga(this.store.state) && boardRegion(board);
+    return whole ? fitted(whole, this.#room()) : framing(board, bounds, this.#room());
+  }
+
+  #opening() {
+    const { session, stage } = this.store.state;
+    const cover = inSaga(this.store.state) ? null : covering(session.board, session.bounds, stage);
+    return cover ?? this.#framing(session.bounds);
+  }
+
+  #release() {
+    this.#automatic = null;
+    this.store.set({ following: null });
+  }
+
+  /** @param {State} state */
+  #follow({ following, moment, whereabouts, camera }) {
+    if (following === null) return;
+    this.#automatic = null;
+    if (following !== 'pattern') {
+      const theirs = whereabouts.get(following)?.camera;
+      if (theirs) this.#glide(theirs);
+    } else if (moment.bounds) {
+      const zoom = (this.#target ?? camera).zoom;
+      this.#glide({ ...centreOf(moment.bounds), zoom: Math.min(zoom, fitted(moment.bounds, this.#room()).zoom) });
+    }
+  }
+
+  /** @param {Camera} camera */
+  #jump(camera) {
+    this.#target = null;
+    this.store.set({ camera });
+  }
+
+  /** @param {Camera} camera */
+  #glide(camera) {
+    if (prefersStillness()) return this.#jump(limited(camera));
+    if (!this.#target) this.#nextFrame(performance.now());
+    this.#target = limited(camera);
+  }
+
+  /** @param {number} since */
+  #nextFrame(since) {
+    requestAnimationFrame(() => {
+      const target = this.#target;
+      if (!target) return;
+      const now = performance.now();
+      const camera = between(this.store.state.camera, target, 1 - Math.exp((since - now) / GLIDE_MS));
+      // Far from the origin a coordinate is too coarse to come within half a pixel.
+      const slack = Math.max(0.5 / target.zoom, Math.hypot(target.x, target.y) * 1e-14);
+      const near = Math.hypot(camera.x - target.x, camera.y - target.y) < slack;
+      if (near && Math.abs(camera.zoom / target.zoom - 1) < 0.002) return this.#jump(target);
+      this.store.set({ camera });
+      this.#nextFrame(now);
+    });
+  }
+}

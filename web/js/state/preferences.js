@@ -1,0 +1,51 @@
+// Choices that belong to this browser and are not shared with other viewers.
+
+import { recall, remember } from '../net/storage.js';
+
+/** @import {PageStore} from './state.js' */
+
+/**
+ * @typedef {object} Preferences
+ * @property {string} name
+ * @property {'system' | 'light' | 'dark'} theme
+ * @property {boolean} plain
+ * @property {boolean} grid
+ * @property {boolean} coordinates
+ * @property {boolean} flashSafe
+ * @property {boolean} welcomed
+ */
+
+const ADJECTIVES = ['Amber', 'Brisk', 'Calm', 'Deft', 'Eager', 'Gentle', 'Keen', 'Lucky', 'Merry', 'Quiet', 'Swift'];
+const NOUNS = ['Acorn', 'Beacon', 'Beehive', 'Blinker', 'Boat', 'Glider', 'Loaf', 'Pond', 'Pulsar', 'Toad'];
+
+/** @param {string[]} words */
+const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
+
+/** @param {Partial<Preferences>} choices */
+function keep(choices) {
+  remember('preferences', { ...recall('preferences'), ...choices });
+}
+
+/** Only what was chosen is stored, so the rest keeps following the system. @returns {Preferences} */
+export function loadPreferences() {
+  const preferences = {
+    name: `${anyOf(ADJECTIVES)} ${anyOf(NOUNS)}`,
+    theme: 'system',
+    plain: false,
+    grid: true,
+    coordinates: true,
+    flashSafe: prefersStillness(),
+    welcomed: false,
+    ...recall('preferences'),
+  };
+  keep({ name: preferences.name });
+  return preferences;
+}
+
+/** @param {PageStore} store @param {Partial<Preferences>} choices */
+export function prefer(store, choices) {
+  keep(choices);
+  store.set({ preferences: { ...store.state.preferences, ...choices } });
+}
+
+export const prefersStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;

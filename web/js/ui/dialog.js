@@ -1,0 +1,68 @@
+// Modal dialogs.
+
+import { errorText } from '../state/app.js';
+import { button, field, form, iconButton } from './controls.js';
+import { h, setText } from './dom.js';
+
+/** @import {Question} from '../state/state.js' */
+/** @import {Child} from './dom.js' */
+
+/**
+ * Shows a dialog, which removes itself when it closes.
+ * @param {{title: string, kind?: string, fixed?: boolean}} options A fixed one has nothing behind it to go back to.
+ * @param {Child[]} children
+ */
+export function openDialog({ title, kind = 'small', fixed = false }, ...children) {
+  const dialog = h('dialog', { class: kind, 'aria-label': title });
+  const close = () => dialog.close();
+  const header = h('header', {}, h('h2', {}, title), !fixed && iconButton('close', 'Close', close));
+  const body = h('div.body', { tabindex: kind === 'help' && 0 }, ...children);
+  dialog.append(header, body);
+  dialog.addEventListener('close', () => (fixed && !dialog.returnValue ? dialog.showModal() : dialog.remove()));
+  dialog.addEventListener('pointerdown', (event) => !fixed && event.target === dialog && close());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** A line for a dialog's own errors, which a notice would show behind it. */
+export function errorLine() {
+  const element = h('p.error', { role: 'alert' });
+  return {
+    element,
+    /** @param {() => Promise<unknown>} work */
+    async attempt(work) {
+      setText(element, '');
+      await work().catch((error) => setText(element, errorText(error)));
+    },
+  };
+}
+
+/** @param {Omit<Question, 'answer'>} question @returns {Promise<string | null>} */
+export function confirm({ title, text, choices }) {
+  const buttons = choices.map((choice) => button(choice, () => dialog.close(choice), { primary: choice === choices.at(-1) }));
+  const cancel = button('Cancel', () => dialog.close());
+  cancel.autofocus = true;
+  const dialog = openDialog({ title }, h('p', {}, text), h('div.actions', {}, cancel, ...buttons));
+  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue || null)));
+}
+
+/**
+ * Asks for one piece of text, until `accept` takes it without throwing.
+ * @param {{title: string, label: string, action: string, input: HTMLInputElement | HTMLTextAreaElement, fixed?: boolean}} options
+ * @param {(text: string) => Promise<unknown>} accept
+ * @param {Child[]} preface
+ */
+export function prompt({ title, label, action, input, fixed }, accept, ...preface) {
+  const errors = errorLine();
+  const submit = () =>
+    errors.attempt(async () => {
+      await accept(input.value);
+      dialog.close(action);
+    });
+  input.autofocus = input.required = true;
+  const actions = h('div.actions', {}, button(action, undefined, { primary: true }));
+  const dialog = openDialog({ title, fixed }, ...preface, form('form.stack', submit, field(label, input), errors.element, actions));
+  input.select();
+  return dialog;
+}

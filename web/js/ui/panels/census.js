@@ -1,0 +1,64 @@
+// Names the objects on the board, and finds each kind there.
+
+import { counted, whole } from '../../core/words.js';
+import { paintShape } from '../../render/thumbnail.js';
+import { attempt } from '../../state/app.js';
+import { button, section } from '../controls.js';
+import { fill, h, isNarrow, setPressed, setText, whenSeen } from '../dom.js';
+
+/** @import {Region} from '../../core/types.js' */
+/** @import {App} from '../../state/app.js' */
+
+/** @typedef {{code: string, name: string | null, count: number, places: Region[]}} Kind */
+/** @typedef {{generation: number, objects: Kind[], unsettled: {count: number, cells: number}}} Census */
+
+/** The first press rings every one. Each further press goes to the next. @param {App} app @param {Kind} kind */
+function row({ store, api, lens }, { code, name, count, places }) {
+  const canvas = h('canvas.silhouette', { 'aria-hidden': 'true' });
+  whenSeen(canvas, async () => {
+    const shape = await api.json('POST', 'patterns/parse', { body: code }).catch(() => null);
+    if (shape?.cells) paintShape(canvas, shape);
+  });
+  const detail = h('small', {}, code);
+  let visits = 0;
+  const onclick = () => {
+    if (store.state.highlights !== places) visits = 0;
+    store.set({ highlights: places, ...(isNarrow() ? { panel: null } : {}) });
+    lens.show(places[visits % places.length]);
+    setText(detail, `Showing ${(visits++ % places.length) + 1} of ${whole(places.length)}`);
+  };
+  const label = h('span.grow', {}, h('span.name', {}, name ?? 'Unnamed'), detail);
+  const element = h('button.object', { type: 'button', disabled: places.length === 0, onclick }, canvas, label, h('strong', {}, whole(count)));
+  const show = () => {
+    setPressed(element, store.state.highlights === places);
+    if (store.state.highlights !== places) setText(detail, code);
+  };
+  return { element, show };
+}
+
+/** @param {App} app */
+export function censusSection(app) {
+  const { store, api, commands } = app;
+  const summary = h('p.quiet', { role: 'status' }, 'Counts the still lifes, oscillators and spaceships on the board.');
+  const list = h('div.objects');
+  /** @type {ReturnType<typeof row>[]} */
+  let rows = [];
+  const take = button('Take a census', async () => {
+    take.disabled = true;
+    /** @type {Census | null} */
+    const census = await attempt(store, () => api.get(commands.path('/census')));
+    take.disabled = false;
+    if (!census) return;
+    const total = census.objects.reduce((sum, { count }) => sum + count, 0);
+    const { count, cells } = census.unsettled;
+    const rest = count > 0 ? `, and ${counted(cells, 'cell')} not yet settled` : '';
+    setText(summary, `At generation ${whole(census.generation)}: ${counted(total, 'object')}${rest}.${total > 0 ? ' Choose a kind to find it.' : ''}`);
+    rows = census.objects.map((kind) => row(app, kind));
+    fill(list, ...rows.map(({ element }) => element));
+    store.set({ highlights: [] });
+  });
+  const element = section('What is on the board?', summary, take, list);
+  store.watch(['highlights'], () => rows.forEach(({ show }) => show()));
+  store.watch(['session'], ({ session }) => (element.hidden = session.states > 2));
+  return element;
+}

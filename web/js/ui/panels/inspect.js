@@ -1,0 +1,76 @@
+// What the pattern does, what it is made of, and how to do the same from a script.
+
+import { toCurl } from '../../core/curl.js';
+import { analysisSentence, boardLabel, whole } from '../../core/words.js';
+import { attempt } from '../../state/app.js';
+import { copyAndSay } from '../../tools/clipboard.js';
+import { button, section, select } from '../controls.js';
+import { fill, h, needs, setText } from '../dom.js';
+import { censusSection } from './census.js';
+
+/** @import {App} from '../../state/app.js' */
+
+const LOOK_AHEAD = 10_000;
+
+/** @param {App} app */
+function analysisSection({ store, api, commands }) {
+  const invitation = `Looks up to ${whole(LOOK_AHEAD)} generations ahead, on a copy.`;
+  const result = h('p', { role: 'status' });
+  /** @param {string} text */
+  const say = (text) => {
+    setText(result, text);
+    result.className = text === invitation ? 'quiet' : 'finding';
+  };
+  const analyse = button('Analyse', async () => {
+    const { generation } = store.state.moment;
+    analyse.disabled = true;
+    say('Looking ahead…');
+    const analysis = await attempt(store, () => api.get(commands.path('/analysis'), { limit: LOOK_AHEAD }));
+    analyse.disabled = false;
+    say(analysis ? analysisSentence(analysis, generation) : invitation);
+  });
+  store.select(['session', 'edits'], ({ session, edits }) => [session.history.run, edits.length], () => analyse.disabled || say(invitation));
+  const play = needs('edit', button('Play until stable', () => commands.run({ command: 'play', until: 'stable' })));
+  return section('What will it do?', result, h('div.row.even', {}, analyse, play));
+}
+
+/** @param {App} app */
+function facts({ store, commands }) {
+  const [rule, board, extent, comments] = [h('dd'), h('dd'), h('dd'), h('p.quiet.comments')];
+  const engine = select('Engine', [['auto', 'Automatic'], ['tiles', 'Tiles'], ['hashlife', 'HashLife']]);
+  engine.addEventListener('change', async () => {
+    await commands.change({ engine: engine.value });
+    engine.value = store.state.session.engine;
+  });
+  store.select(['session'], (state) => state.session.engine, (name) => (engine.value = name));
+  store.watch(['session'], ({ session }) => {
+    setText(rule, session.rule);
+    setText(board, boardLabel(session.board));
+    setText(comments, [session.pattern?.name, session.pattern?.comments].flat().filter(Boolean).join('\n'));
+  });
+  store.watch(['moment'], ({ moment: { bounds } }) => {
+    setText(extent, bounds ? `${whole(bounds.width)} × ${whole(bounds.height)}` : 'Nothing lives');
+  });
+  const rows = [h('dt', {}, 'Rule'), rule, h('dt', {}, 'Board'), board, h('dt', {}, 'Live cells span'), extent];
+  const engineRow = [h('dt', {}, 'Engine'), h('dd', {}, engine)].map((element) => needs('edit', element));
+  return section('This world', h('dl.keys', {}, ...rows, ...engineRow), comments);
+}
+
+/** @param {App} app */
+function curlSection(app) {
+  const { store } = app;
+  const code = h('pre', { tabindex: 0, role: 'group', 'aria-label': 'curl command' });
+  const copy = button('Copy the command', () => copyAndSay(app, code.textContent ?? '', 'the curl command'), { icon: 'copy' });
+  const body = h('div.stack');
+  store.watch(['lastCall'], ({ lastCall, tokenRequired }) => {
+    if (!lastCall) return fill(body, h('p.quiet', {}, 'All that this page does is a plain HTTP request. Do something, and it shows here.'));
+    setText(code, toCurl(lastCall, tokenRequired));
+    if (!code.isConnected) fill(body, code, copy);
+  });
+  return section('Your last action, as curl', body);
+}
+
+/** @param {App} app */
+export function inspectPanel(app) {
+  return h('div.stack.roomy', {}, analysisSection(app), censusSection(app), facts(app), curlSection(app));
+}

@@ -1,0 +1,114 @@
+// The bottom bar: play, step, the generation, the timeline, the population and the speed.
+
+import { speedLabel, SPEEDS, speedStop } from '../core/speed.js';
+import { compact } from '../core/words.js';
+import { canEdit } from '../state/state.js';
+import { field, iconButton, menuForm, menuItem, numberInput, toggle } from './controls.js';
+import { fill, h, needs, setText } from './dom.js';
+import { icon } from './icons.js';
+import { withMenu } from './popover.js';
+import { timeline } from './timeline.js';
+
+/** @import {App} from '../state/app.js' */
+
+/** Figures are shown in full below this. */
+const EXACT_BELOW = 1e10;
+
+/** @param {App} app */
+function playButtons({ store, commands }) {
+  const play = iconButton('play', 'Play or pause', () => commands.togglePlay());
+  play.classList.add('play');
+  store.select(['session'], ({ session }) => session.running || session.job !== null, (busy) => {
+    fill(play, icon(busy ? 'pause' : 'play'));
+    play.dataset.tip = busy ? 'Pause' : 'Play';
+    play.setAttribute('aria-label', play.dataset.tip);
+  });
+  return needs('edit', h(
+    'div.buttons', {},
+    iconButton('back', 'Step back', () => commands.run({ command: 'rewind' })),
+    play,
+    iconButton('forward', 'Step forward', () => commands.forward()),
+  ));
+}
+
+/** A figure with its caption, which opens a menu for those who may edit. @param {App} app @param {string} name @param {HTMLElement} caption @param {HTMLElement} value */
+function figureButton({ store }, name, caption, value) {
+  const element = h('button.figure', { type: 'button', 'data-tip': name }, caption, h('span.row', {}, value, needs('edit', h('span', {}, icon('down')))));
+  store.watch(['session', 'role'], (state) => (element.disabled = !canEdit(state)));
+  return element;
+}
+
+/** @param {App} app */
+function generationMenu(app) {
+  const { store, commands } = app;
+  const value = h('output.generation', { 'aria-live': 'off' });
+  store.watch(['moment'], ({ moment }) => setText(value, compact(moment.generation, EXACT_BELOW)));
+  return withMenu(
+    figureButton(app, 'Go to another generation', h('small', {}, 'Generation'), value), 'Go to',
+    menuForm('target', 'Go to generation', numberInput('Generation to go to', { value: 1000, min: 0 }), '', (generation) =>
+      commands.run({ command: 'seek', generation }),
+    ),
+    menuForm('forward', 'Jump ahead by', numberInput('Generations to jump', { value: 1000, min: 1 }), '', (generations) =>
+      commands.run({ command: 'step', generations }),
+    ),
+    menuForm('back', 'Rewind by', numberInput('Generations to rewind', { value: 10, min: 1 }), '', (generations) =>
+      commands.run({ command: 'rewind', generations }),
+    ),
+    h('hr'),
+    menuItem('start', 'Back to the start', () => commands.run({ command: 'seek', generation: store.state.session.history.first })),
+    menuItem('play', 'Play until stable', () => commands.run({ command: 'play', until: 'stable' })),
+    needs('owner', menuItem('fork', 'Fork from here', () => commands.fork())),
+  );
+}
+
+/** @param {App} app */
+function population({ store }) {
+  const caption = h('small');
+  const value = h('output.population', { 'aria-live': 'off' });
+  store.watch(['moment', 'sheet'], ({ moment, sheet }) => {
+    setText(caption, sheet === 'template' ? 'In the template' : 'Population');
+    setText(value, compact(moment.population, EXACT_BELOW));
+  });
+  return h('div.figure.alive', {}, caption, value);
+}
+
+/** @param {App} app */
+function speedMenu(app) {
+  const { store, commands } = app;
+  const setSpeed = (/** @type {object} */ speed) => commands.run({ command: 'speed', ...speed });
+  const [caption, value, actual] = [h('small'), h('span'), h('p.quiet')];
+  const slider = h('input', { type: 'range', min: 0, max: SPEEDS.length - 1, 'aria-label': 'Speed' });
+  const fps = numberInput('Frames a second', { min: 1, max: 240 });
+  const step = numberInput('Generations a frame', { min: 1 });
+  const full = toggle('Full speed', (on) => setSpeed({ step: on ? 'max' : 1 }), 'As many generations as the server can');
+  slider.addEventListener('input', () => setSpeed(SPEEDS[slider.valueAsNumber]));
+  fps.addEventListener('change', () => fps.reportValidity() && setSpeed({ fps: fps.valueAsNumber }));
+  step.addEventListener('change', () => step.reportValidity() && setSpeed({ step: step.valueAsNumber }));
+  store.select(['session'], (state) => state.session.speed, (speed) => {
+    setText(value, speedLabel(speed));
+    if (!slider.matches(':active')) slider.valueAsNumber = speedStop(speed);
+    slider.setAttribute('aria-valuetext', speedLabel(speed));
+    fps.valueAsNumber = speed.fps;
+    step.value = speed.step === 'max' ? '' : String(speed.step);
+    step.disabled = full.input.checked = speed.step === 'max';
+  });
+  store.watch(['frameRate', 'session'], ({ frameRate, session }) => {
+    const { running, speed } = session;
+    setText(caption, running && frameRate > 0 ? `${frameRate} of ${speed.fps} fps` : 'Speed');
+    setText(actual, running ? `This page is getting ${frameRate} frames a second.` : 'Everyone here shares the speed.');
+  });
+  const menu = h(
+    'div.padded.stack', {},
+    h('h3', {}, 'Speed'),
+    slider,
+    h('div.halves', {}, field('Frames a second', fps), field('Generations a frame', step)),
+    full.element,
+    actual,
+  );
+  return withMenu(figureButton(app, 'Speed', caption, value), 'Speed', menu);
+}
+
+/** @param {App} app */
+export function transport(app) {
+  return h('footer.transport', {}, playButtons(app), generationMenu(app), timeline(app), population(app), speedMenu(app));
+}
