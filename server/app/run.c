@@ -1,0 +1,209 @@
+#include "run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lifed/clock.h"
+#include "lifed/engine.h"
+#include "lifed/library.h"
+#include "lifed/pool.h"
+#include "lifed/report.h"
+#include "run_parts.h"
+
+#define MAX_FILE_SIZE ((size_t)1 << 30)
+#define MAX_JSON_CELLS 5e7
+#define PROGRESS_INTERVAL (250 * MILLISECOND)
+
+enum {
+    EXIT_USAGE = 2,
+    EXIT_SIGNALLED = 128
+};
+
+/* Nothing needs tidying at any moment when a signal can arrive. A handler is needed all the same,
+ * since a container's first process has no default action. */
+static void stop(int signal_number) {
+    static const char MESSAGE[] = "\nlifed run: Interrupted.\n";
+    ssize_t written = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
+    (void)written;
+    _exit(EXIT_SIGNALLED + signal_number);
+}
+
+static void read_from_library(Work *work, const RunOptions *options, Pattern *pattern) {
+    Library *library = library_open(work, NULL);
+    const LibraryEntry *entry = library ? library_find(library, options->input) : NULL;
+    if (entry) {
+        *pattern = entry->pattern;
+        cells_retain(pattern->cells);
+        notes_retain(pattern->notes);
+        pattern->rule = options->has_rule ? options->rule : pattern->rule;
+    } else {
+        work_fail(work, ERROR_NOT_FOUND, "No such file, and no library pattern of that name.");
+    }
+    if (cells_max_state(pattern->cells) >= pattern->rule.states) {
+        work_fail(work, ERROR_BAD_RULE, "It has more states than %s.", pattern->rule.name);
+    }
+    library_close(library);
+}
+
+static void read_pattern(Work *work, const RunOptions *options, Pattern *pattern) {
+    ReadOptions reading = {.rule = options->has_rule ? &options->rule : NULL,
+                           .force_rule = options->has_rule,
+                           .max_unpacked = MAX_FILE_SIZE};
+    bool piped = strcmp(options->input, "-") == 0;
+    int descriptor = piped ? STDIN_FILENO : open(options->input, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        pattern_read_file(work, descriptor, MAX_FILE_SIZE, &reading, pattern);
+    } else if (errno == ENOENT) {
+        read_from_library(work, options, pattern);
+    } else {
+        work_fail(work, ERROR_SYSTEM, "%s.", strerror(errno));
+    }
+    if (descriptor >= 0 && !piped) {
+        close(descriptor);
+    }
+    if (!work_ok(work)) {
+        error_set(&work->error, work->error.code, "%.120s: %s",
+                  piped ? "standard input" : options->input, work->error.message);
+    }
+}
+
+static bool load(Work *work, const RunOptions *options, State *state) {
+    Pattern pattern = {0};
+    read_pattern(work, options, &pattern);
+    if (options->has_board) {
+        pattern.has_board = true;
+        pattern.board = options->board;
+    }
+    bool ok = work_ok(work) && pattern_to_state(work, &pattern, &(Board){0}, state);
+    pattern_release(&pattern);
+    return ok;
+}
+
+static void show_progress(int64_t done, int64_t total, int64_t elapsed) {
+    fprintf(stderr, "\r%" PRId64 " of %" PRId64 " generations (%.0f%%), %.0f s\033[K", done, total,
+            100.0 * (double)done / (double)total, (double)elapsed / SECOND);
+}
+
+static bool step(Work *work, const RunOptions *options, State *state) {
+    if (options->generations > GENERATION_MAX - state->generation) {
+        return work_fail(work, ERROR_INVALID, "That would pass the last generation, %" PRId64 ".",
+                         GENERATION_MAX);
+    }
+    if (options->generations == 0) {
+        return true;
+    }
+    int64_t target = state->generation + options->generations;
+    int64_t started = clock_now();
+    bool on_terminal = isatty(STDERR_FILENO);
+    bool shown = false;
+    Engine *engine = engine_create(work, options->engine);
+    if (!engine) {
+        return false;
+    }
+    engine_load(engine, work, state);
+    while (work_ok(work) &&
+           engine_advance(engine, work, target,
+                          on_terminal ? clock_now() + PROGRESS_INTERVAL : NEVER) &&
+           engine_generation(engine) < target) {
+        shown = on_terminal && clock_now() - started >= PROGRESS_INTERVAL;
+        if (shown) {
+            show_progress(engine_generation(engine) - state->generation, options->generations,
+                          clock_now() - started);
+        }
+    }
+    if (shown) {
+        fputs("\r\033[K", stderr);
+    }
+    bool ok = work_ok(work) && engine_read(engine, work, state, false);
+    engine_destroy(engine);
+    return ok;
+}
+
+static bool describe_cells(Work *work, const State *state, Buffer *out) {
+    if (cells_population(state->now) > MAX_JSON_CELLS) {
+        return work_fail(work, ERROR_TOO_LARGE,
+                         "There are over %.0f cells, too many for JSON. Use --format mc.",
+                         MAX_JSON_CELLS);
+    }
+    return report_cells(work, state->generation, state->now, state->rule.states > 2, out);
+}
+
+static bool describe_census(Work *work, const State *state, Buffer *out) {
+    Census census = {0};
+    bool ok =
+        census_take(work, state, &census) && report_census(work, state->generation, &census, out);
+    census_free(&census);
+    return ok;
+}
+
+static bool describe(Work *work, const RunOptions *options, const State *state, Buffer *out) {
+    Fate fate;
+    switch (options->result) {
+    case RESULT_JSON:
+        return describe_cells(work, state, out);
+    case RESULT_SUMMARY:
+        return report_summary(work, state, out);
+    case RESULT_ANALYSIS:
+        return analysis_fate(work, state, options->limit, &fate) &&
+               report_fate(work, state->generation, &fate, out);
+    case RESULT_CENSUS:
+        return describe_census(work, state, out);
+    default:
+        return pattern_write(work, state, &(WriteOptions){options->format, NULL, MAX_FILE_SIZE},
+                             out);
+    }
+}
+
+static size_t memory_limit(const RunOptions *options) {
+    return options->memory_mib
+               ? (size_t)options->memory_mib << 20
+               : (size_t)sysconf(_SC_PHYS_PAGES) / 4 * 3 * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static bool run(Work *work, const RunOptions *options) {
+    work->budget = budget_create(NULL, memory_limit(options));
+    if (!work->budget) {
+        return work_fail_memory(work);
+    }
+    work->pool = options->threads == 1 ? NULL : pool_create(work, (int)options->threads);
+    State state = {0};
+    Buffer result = {0};
+    bool ok = run_check_output(work, options->output) && load(work, options, &state) &&
+              step(work, options, &state) && describe(work, options, &state, &result) &&
+              run_write_output(work, options->output, &result);
+    buffer_free(&result);
+    state_release(&state);
+    if (work->pool) {
+        pool_destroy(work->pool);
+    }
+    budget_close(work->budget);
+    return ok;
+}
+
+int run_main(int argc, char **argv) {
+    Work work = {0};
+    RunOptions options;
+    if (!run_parse_options(&work, argc, argv, &options)) {
+        fprintf(stderr, "lifed run: %s\nSee lifed run --help.\n", work.error.message);
+        return EXIT_USAGE;
+    }
+    if (options.help) {
+        fputs(RUN_HELP, stdout);
+        return EXIT_SUCCESS;
+    }
+    signal(SIGINT, stop);
+    signal(SIGTERM, stop);
+    signal(SIGXFSZ, SIG_IGN);
+    if (!run(&work, &options)) {
+        fprintf(stderr, "lifed run: %s%s\n", work.error.message,
+                work.error.code == ERROR_MEMORY ? " --memory sets the limit." : "");
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,181 @@
+/* The command line of `lifed run`. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "lifed/analysis.h"
+#include "lifed/pool.h"
+#include "run_parts.h"
+
+const char RUN_HELP[] =
+    "Usage: lifed run FILE [options]\n"
+    "\n"
+    "Reads a pattern, steps it, and prints the result. FILE is a pattern file in any\n"
+    "format, - for standard input, or the name of a library pattern such as acorn.\n"
+    "\n"
+    "  --generations N  how far to step, such as 500, 1e9 or 2^30 (default 0)\n"
+    "  --rule R         use this rule in place of the file's; it may end in a board,\n"
+    "                   as B3/S23:T64,64 does\n"
+    "  --engine E       auto (default), tiles or hashlife\n"
+    "  --threads N      threads to step with (default: one for each core)\n"
+    "  --memory MIB     memory limit (default: three quarters of this machine's)\n"
+    "  --format F       a pattern as rle (default), cells, life106, mc, csv or tsv,\n"
+    "                   or one of these as JSON:\n"
+    "                     json      the live cells\n"
+    "                     summary   generation, population and bounds\n"
+    "                     analysis  whether it dies, repeats, moves or settles\n"
+    "                     census    the objects that it consists of\n"
+    "  --limit N        how far analysis looks ahead (default 10000)\n"
+    "  --output FILE    save the result; without --format, an extension such as .mc\n"
+    "                   picks the format\n"
+    "  --help           print this\n"
+    "\n"
+    "Exit status: 0 on success, 1 if it failed, 2 for a wrong command line, and 130\n"
+    "after Ctrl-C.\n";
+
+enum {
+    MAX_MEMORY_MIB = 1 << 24
+};
+
+typedef enum {
+    FLAG_GENERATIONS,
+    FLAG_RULE,
+    FLAG_ENGINE,
+    FLAG_THREADS,
+    FLAG_MEMORY,
+    FLAG_FORMAT,
+    FLAG_LIMIT,
+    FLAG_OUTPUT,
+    FLAG_COUNT,
+} Flag;
+
+static const char *const FLAGS[FLAG_COUNT] = {"--generations", "--rule",   "--engine", "--threads",
+                                              "--memory",      "--format", "--limit",  "--output"};
+
+/* Digits, "1e9" or "2^30". Returns -1 for anything else, and for more than `most`. */
+static int64_t parse_count(const char *text, int64_t most) {
+    char *end = NULL;
+    if (!isdigit((unsigned char)*text)) {
+        return -1;
+    }
+    int64_t count = strtoll(text, &end, 10);
+    if (*end && strchr("eE^", *end) && isdigit((unsigned char)end[1])) {
+        int64_t base = *end == '^' ? count : 10;
+        count = *end == '^' ? 1 : count;
+        long power = strtol(end + 1, &end, 10);
+        for (long i = 0; i < power; i++) {
+            if (i == 64 || __builtin_mul_overflow(count, base, &count)) {
+                return -1;
+            }
+        }
+    }
+    return *end || count > most ? -1 : count;
+}
+
+static void read_count(Work *work, const char *const *values, Flag flag, int64_t least,
+                       int64_t most, int64_t *count) {
+    if (values[flag] && (*count = parse_count(values[flag], most)) < least) {
+        work_fail(work, ERROR_INVALID,
+                  "%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%.40s\".",
+                  FLAGS[flag], least, most, values[flag]);
+    }
+}
+
+static bool read_format(Work *work, const char *name, RunOptions *options) {
+    static const char *const REPORTS[RESULT_KIND_COUNT] = {NULL, "json", "summary", "analysis",
+                                                           "census"};
+    for (ResultKind kind = RESULT_JSON; kind < RESULT_KIND_COUNT; kind++) {
+        if (strcmp(name, REPORTS[kind]) == 0) {
+            options->result = kind;
+            return true;
+        }
+    }
+    return format_from_name(name, &options->format) ||
+           work_fail(work, ERROR_INVALID,
+                     "--format takes rle, cells, life106, mc, csv, tsv, json, summary, analysis or "
+                     "census, not \"%.40s\".",
+                     name);
+}
+
+static void choose_format_by_extension(RunOptions *options) {
+    const char *dot = options->output ? strrchr(options->output, '.') : NULL;
+    for (Format format = 0; dot && format < FORMAT_COUNT; format++) {
+        if (strcasecmp(dot + 1, format_info(format)->extension) == 0) {
+            options->format = format;
+        }
+    }
+    if (dot && strcasecmp(dot, ".json") == 0) {
+        options->result = RESULT_JSON;
+    }
+}
+
+static bool read_values(Work *work, const char *const *values, RunOptions *options) {
+    read_count(work, values, FLAG_GENERATIONS, 0, GENERATION_MAX, &options->generations);
+    read_count(work, values, FLAG_LIMIT, 1, GENERATION_MAX, &options->limit);
+    read_count(work, values, FLAG_THREADS, 1, POOL_MAX_WORKERS, &options->threads);
+    read_count(work, values, FLAG_MEMORY, 1, MAX_MEMORY_MIB, &options->memory_mib);
+    if (values[FLAG_RULE]) {
+        options->has_rule = rule_parse(work, values[FLAG_RULE], &options->rule, &options->board);
+        options->has_board = strchr(values[FLAG_RULE], ':') != NULL;
+    }
+    if (values[FLAG_ENGINE] && !engine_kind_from_name(values[FLAG_ENGINE], &options->engine)) {
+        work_fail(work, ERROR_INVALID, "--engine takes auto, tiles or hashlife, not \"%.40s\".",
+                  values[FLAG_ENGINE]);
+    }
+    if (values[FLAG_OUTPUT] && strcmp(values[FLAG_OUTPUT], "-") != 0) {
+        options->output = values[FLAG_OUTPUT];
+    }
+    if (values[FLAG_FORMAT]) {
+        read_format(work, values[FLAG_FORMAT], options);
+    } else {
+        choose_format_by_extension(options);
+    }
+    if (values[FLAG_LIMIT] && options->result != RESULT_ANALYSIS) {
+        work_fail(work, ERROR_INVALID, "--limit goes with --format analysis.");
+    }
+    return work_ok(work);
+}
+
+/* Takes "--flag value" or "--flag=value", and returns how many arguments that was. */
+static int take_flag(Work *work, const char *argument, const char *next, const char **values) {
+    size_t length = strcspn(argument, "=");
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        if (strlen(FLAGS[flag]) == length && strncmp(argument, FLAGS[flag], length) == 0) {
+            values[flag] = argument[length] ? argument + length + 1 : next;
+            if (!values[flag] || !*values[flag]) {
+                work_fail(work, ERROR_INVALID, "%s needs a value.", FLAGS[flag]);
+            }
+            return argument[length] ? 1 : 2;
+        }
+    }
+    work_fail(work, ERROR_INVALID, "There is no option \"%.40s\".", argument);
+    return 1;
+}
+
+bool run_parse_options(Work *work, int argc, char **argv, RunOptions *options) {
+    *options = (RunOptions){.limit = ANALYSIS_DEFAULT_LIMIT};
+    const char *values[FLAG_COUNT] = {0};
+    bool flags_ended = false;
+    for (int i = 1; i < argc && work_ok(work); i++) {
+        const char *argument = argv[i];
+        if (flags_ended || argument[0] != '-' || !argument[1]) {
+            if (options->input) {
+                work_fail(work, ERROR_INVALID, "Give one FILE; \"%.80s\" is a second.", argument);
+            }
+            options->input = argument;
+        } else if (strcmp(argument, "--") == 0) {
+            flags_ended = true;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            options->help = true;
+            return true;
+        } else {
+            i += take_flag(work, argument, i + 1 < argc ? argv[i + 1] : NULL, values) - 1;
+        }
+    }
+    if (!options->input) {
+        work_fail(work, ERROR_INVALID, "Give a FILE to read, or - for standard input.");
+    }
+    return work_ok(work) && read_values(work, values, options);
+}

@@ -1,0 +1,36 @@
+/* The parts of `lifed run`. */
+#pragma once
+
+#include "lifed/format.h"
+#include "lifed/settings.h"
+
+typedef enum {
+    RESULT_PATTERN,
+    RESULT_JSON,
+    RESULT_SUMMARY,
+    RESULT_ANALYSIS,
+    RESULT_CENSUS,
+    RESULT_KIND_COUNT,
+} ResultKind;
+
+typedef struct {
+    bool help;
+    const char *input;
+    const char *output; /* NULL is standard output */
+    int64_t generations, limit, threads, memory_mib;
+    EngineKind engine;
+    ResultKind result;
+    Format format; /* of a pattern */
+    bool has_rule, has_board;
+    Rule rule;
+    Board board;
+} RunOptions;
+
+extern const char RUN_HELP[];
+
+bool run_parse_options(Work *work, int argc, char **argv, RunOptions *options);
+
+/* Finds out before a long run whether its result could be saved. */
+bool run_check_output(Work *work, const char *path);
+/* A file appears whole or not at all. A NULL `path` is standard output. */
+bool run_write_output(Work *work, const char *path, const Buffer *result);
