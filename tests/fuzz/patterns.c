@@ -1,0 +1,82 @@
+#include "patterns.h"
+
+#include <string.h>
+
+#include "format/decode.h"
+
+enum {
+    MAX_WRITTEN = 1 << 16,
+    MAX_UNPACKED = 1 << 20
+};
+
+/* The length picks the rule to read under, so that mutations reach each. */
+static Rule rule_for(Work *work, size_t size) {
+    static const char *const RULES[] = {"Life", "Life", "/2/256", "Saga"};
+    Rule rule;
+    rule_parse(work, RULES[size % COUNT_OF(RULES)], &rule, NULL);
+    return rule;
+}
+
+static void check_round_trip(Work *work, const State *state, Format format) {
+    Buffer text = {0};
+    Pattern pattern = {0};
+    State back = {0};
+    if (pattern_write(work, state, &(WriteOptions){format, NULL, MAX_WRITTEN}, &text)) {
+        bool ok = pattern_read(work, text.data, text.size, NULL, &pattern) &&
+                  pattern_to_state(work, &pattern, &(Board){0}, &back) &&
+                  cells_equal(work, state->now, back.now);
+        fuzz_require(ok || work->error.code == ERROR_MEMORY, "the cells come back");
+        fuzz_require(!ok || (back.generation == state->generation &&
+                             rule_equal(&back.rule, &state->rule) &&
+                             board_equal(&back.board, &state->board) &&
+                             !strcmp(notes_name(back.notes), notes_name(state->notes)) &&
+                             !strcmp(notes_comments(back.notes), notes_comments(state->notes))),
+                     "generation, rule, board and notes come back");
+    }
+    state_release(&back);
+    pattern_release(&pattern);
+    buffer_free(&text);
+}
+
+static void check_pattern(Work *work, Pattern *pattern, size_t size) {
+    fuzz_require(region_contains(pattern->box, cells_bounds(pattern->cells)),
+                 "the box holds the cells");
+    fuzz_require(cells_max_state(pattern->cells) < pattern->rule.states, "the rule has the states");
+    State state = {0};
+    if (pattern_to_state(work, pattern, &(Board){0}, &state)) {
+        check_round_trip(work, &state, size % 3 ? FORMAT_RLE : FORMAT_MACROCELL);
+    }
+    state_release(&state);
+    pattern_release(pattern);
+}
+
+void fuzz_text_reader(const uint8_t *data, size_t size, bool (*read)(Reader *reader, Span text)) {
+    Work work = fuzz_begin();
+    Buffer decoded = {0};
+    if (decode_text(&work, (Span){(const char *)data, (const char *)data + size}, &decoded)) {
+        Rule rule = rule_for(&work, size);
+        ReadOptions options = {.rule = &rule};
+        Pattern pattern;
+        Reader reader;
+        reader_begin(&reader, &work, &options, &pattern);
+        reader.format_name = "Sample";
+        reader.text = (Span){decoded.data, decoded.data + decoded.size};
+        read(&reader, reader.text);
+        if (reader_finish(&reader)) {
+            check_pattern(&work, &pattern, size);
+        }
+    }
+    buffer_free(&decoded);
+    fuzz_end(&work);
+}
+
+void fuzz_file(const void *data, size_t size) {
+    Work work = fuzz_begin();
+    Rule rule = rule_for(&work, size);
+    Pattern pattern;
+    if (pattern_read(&work, data, size, &(ReadOptions){.rule = &rule, .max_unpacked = MAX_UNPACKED},
+                     &pattern)) {
+        check_pattern(&work, &pattern, size);
+    }
+    fuzz_end(&work);
+}
