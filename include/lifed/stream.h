@@ -1,0 +1,85 @@
+/*
+ * From cells to frames, whose layout docs/stream.md gives.
+ *
+ * A View is what a client asks for. A Window is what it gets on a given board: the view cut to the
+ * board and grown to whole tiles, so that viewers who look at nearly the same place get the same
+ * window and can share all the work. A Picture is one moment seen through a window; it is immutable
+ * and reference-counted. A frame takes a client from the last two pictures it got to a new one.
+ */
+#pragma once
+
+#include "lifed/board.h"
+#include "lifed/buffer.h"
+
+enum {
+    VIEW_MAX_SCALE = 48,
+    VIEW_MAX_SIDE = 16384,      /* samples; a larger view gets a higher scale */
+    VIEW_MAX_SAMPLES = 1 << 24, /* likewise */
+    FRAME_HEADER_SIZE = 80,
+};
+
+/* These values are sent. */
+typedef enum {
+    VIEW_LIVE,
+    VIEW_TEMPLATE,
+    VIEW_NEXT,
+    VIEW_LAYER_COUNT
+} ViewLayer;
+
+/* Zeroed is the default view. */
+typedef struct {
+    Region region; /* empty asks for the default */
+    int scale;
+    ViewLayer layer;
+    bool two_states;
+    bool json;
+} View;
+
+/* The first three values are sent. */
+typedef enum {
+    PICTURE_MARKS,
+    PICTURE_STATES,
+    PICTURE_DENSITY,
+    PICTURE_LIST /* for JSON: the exact region, as cells */
+} PictureKind;
+
+typedef struct {
+    Region region;
+    int scale;
+    PictureKind kind;
+    int planes; /* bits a sample */
+    ViewLayer layer;
+} Window;
+
+/* `states` is the rule's count. */
+Window view_window(const View *view, const Board *board, int states);
+bool window_equal(const Window *a, const Window *b);
+/* Whether any frame of it takes only microseconds. */
+bool window_is_light(const Window *window);
+
+/* One layer at one moment. Borrowed. */
+typedef struct {
+    int64_t generation;
+    const Cells *now, *before;
+} Scene;
+
+typedef struct Picture Picture;
+
+/* A list of more than `max_cells` fails with ERROR_TOO_LARGE. */
+Picture *picture_create(Work *work, const Window *window, const Scene *scene, size_t max_cells);
+/* Both take NULL. */
+Picture *picture_retain(Picture *picture);
+void picture_release(Picture *picture);
+
+/* What a client holds, all through one window. Zeroed, it holds nothing and needs a key frame. */
+typedef struct {
+    Picture *previous, *older;
+} Bases;
+
+Bases bases_retain(const Bases *bases);
+void bases_release(Bases *bases);
+/* Notes that the client got `picture`. */
+void bases_advance(Bases *bases, Picture *picture);
+
+/* Appends a frame: text for a list, and binary otherwise. */
+bool frame_encode(Work *work, const Picture *picture, const Bases *bases, Buffer *out);

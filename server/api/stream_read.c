@@ -1,0 +1,141 @@
+/* What a client sends: the stream's query, and its messages. */
+#include "lifed/stream_messages.h"
+
+#include <string.h>
+
+#include "body.h"
+#include "lifed/text.h"
+
+#define VIEW_FIELDS "x", "y", "width", "height", "scale", "layer", "states"
+
+static void read_region(const Fields *fields, Region *region) {
+    Region asked = *region;
+    bool given = field_integer(fields, "x", -COORDINATE_MAX, COORDINATE_MAX, &asked.x);
+    given |= field_integer(fields, "y", -COORDINATE_MAX, COORDINATE_MAX, &asked.y);
+    given |= field_integer(fields, "width", 1, 2 * (COORDINATE_MAX + 1), &asked.width);
+    given |= field_integer(fields, "height", 1, 2 * (COORDINATE_MAX + 1), &asked.height);
+    if (given && region_is_empty(asked)) {
+        field_require(fields, asked.width ? "height" : "width", "both sides of the view, in cells");
+    }
+    *region = region_intersect(asked, REGION_EVERYWHERE);
+}
+
+static void read_view(const Fields *fields, View *view) {
+    read_region(fields, &view->region);
+    int64_t number;
+    if (field_integer(fields, "scale", 0, VIEW_MAX_SCALE, &number)) {
+        view->scale = (int)number;
+    }
+    if (view->json && view->scale > 0) {
+        field_expected(fields, "scale", "0 with encoding=json, which lists cells");
+    }
+    if (field_integer(fields, "states", 2, 3, &number)) {
+        view->two_states = number == 2;
+    }
+    int layer;
+    if (field_choice(fields, "layer", NAMES("live", "template", "next"), &layer)) {
+        view->layer = layer;
+    }
+}
+
+static bool read_switch(const Fields *query, const char *name) {
+    int choice = 0;
+    field_choice(query, name, NAMES("0", "1", "false", "true"), &choice);
+    return choice % 2;
+}
+
+bool stream_read_query(Work *work, const ApiRequest *request, StreamQuery *query) {
+    Fields fields = {.work = work, .object = query_parse(work, request), .is_query = true};
+    fields_only(&fields, "the stream", NAMES(VIEW_FIELDS, "encoding", "ack", "passive"));
+    int json = 0;
+    field_choice(&fields, "encoding", NAMES("binary", "json"), &json);
+    *query = (StreamQuery){.view.json = json};
+    query->acks = read_switch(&fields, "ack");
+    query->passive = read_switch(&fields, "passive");
+    read_view(&fields, &query->view);
+    json_decref(fields.object);
+    return work_ok(work);
+}
+
+static void read_cursor(const Fields *fields, Spot *cursor) {
+    json_t *value = field_get(fields, "cursor");
+    if (value) {
+        *cursor = (Spot){.known = !json_is_null(value)};
+        if (cursor->known && json_unpack(value, "[FF!]", &cursor->x, &cursor->y) != 0) {
+            field_expected(fields, "cursor", "[x, y] or null");
+        }
+    }
+}
+
+static void read_camera(const Fields *fields, Spot *camera) {
+    json_t *value = field_get(fields, "camera");
+    if (value) {
+        *camera = (Spot){.known = !json_is_null(value)};
+        bool read = json_unpack(value, "{sFsFsF}", "x", &camera->x, "y", &camera->y, "zoom",
+                                &camera->zoom) == 0;
+        if (camera->known && !(read && camera->zoom > 0)) {
+            field_expected(fields, "camera", "an object with x, y and a zoom above 0");
+        }
+    }
+}
+
+static void read_name(const Fields *fields, char name[ACTOR_SIZE]) {
+    const char *text;
+    if (field_text(fields, "name", &text)) {
+        text_copy(name, ACTOR_SIZE, text);
+        text_clean(name);
+    }
+}
+
+static void read_summons(const Fields *fields, Member *member) {
+    if (member->role != ROLE_OWNER) {
+        work_fail(fields->work, ERROR_FORBIDDEN, "Only an owner may bring the others to a view.");
+    }
+    member->camera.known = false;
+    read_camera(fields, &member->camera);
+    if (!member->camera.known) {
+        field_refuse(fields, "camera", "is missing: give the place to look at.");
+    }
+}
+
+static void read_message(const Fields *fields, StreamMessage *message) {
+    int kind;
+    field_require(fields, "type", "view, ack, hello, cursor or summon");
+    if (!field_choice(fields, "type", NAMES("view", "ack", "hello", "cursor", "summon"), &kind)) {
+        return;
+    }
+    message->kind = kind;
+    switch (message->kind) {
+    case STREAM_VIEW:
+        fields_only(fields, "a view", NAMES("type", VIEW_FIELDS));
+        read_view(fields, &message->view);
+        break;
+    case STREAM_ACK:
+        fields_only(fields, "an ack", NAMES("type"));
+        break;
+    case STREAM_HELLO:
+        fields_only(fields, "a hello", NAMES("type", "name"));
+        read_name(fields, message->member.name);
+        break;
+    case STREAM_CURSOR:
+        fields_only(fields, "a cursor message", NAMES("type", "cursor", "camera"));
+        read_cursor(fields, &message->member.cursor);
+        read_camera(fields, &message->member.camera);
+        break;
+    case STREAM_SUMMON:
+        fields_only(fields, "a summons", NAMES("type", "camera"));
+        read_summons(fields, &message->member);
+        break;
+    }
+}
+
+bool stream_read_message(Work *work, const char *text, size_t size, StreamMessage *message) {
+    json_error_t error;
+    json_t *json = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    if (!json) {
+        return work_fail(work, ERROR_BAD_JSON, "The message is not JSON: %s.", error.text);
+    }
+    read_message(&(Fields){.work = work, .object = json}, message);
+    json_decref(json);
+    return work_ok(work);
+}

@@ -1,0 +1,108 @@
+/* The text messages that the server sends, other than JSON frames. */
+#include "lifed/stream_messages.h"
+
+#include "describe.h"
+
+static Writer begin(Work *work, Buffer *out, const char *type) {
+    Writer writer = writer_begin(work, out);
+    writer_text(&writer, "type", type);
+    return writer;
+}
+
+static bool end(Writer *writer) {
+    writer_close_object(writer);
+    return work_ok(writer->work);
+}
+
+/* A population is written as any finite double would be. */
+static void write_real(Writer *writer, const char *key, double value) {
+    writer_population(writer, key, value);
+}
+
+static void write_cursor(Writer *writer, const Spot *cursor) {
+    if (!cursor->known) {
+        writer_null(writer, "cursor");
+        return;
+    }
+    writer_open_array(writer, "cursor");
+    write_real(writer, NULL, cursor->x);
+    write_real(writer, NULL, cursor->y);
+    writer_close_array(writer);
+}
+
+static void write_camera(Writer *writer, const Spot *camera) {
+    if (!camera->known) {
+        writer_null(writer, "camera");
+        return;
+    }
+    writer_open_object(writer, "camera");
+    write_real(writer, "x", camera->x);
+    write_real(writer, "y", camera->y);
+    write_real(writer, "zoom", camera->zoom);
+    writer_close_object(writer);
+}
+
+static void write_identity(Writer *writer, const Member *member) {
+    writer_text(writer, "name", member->name);
+    writer_text(writer, "role", api_role_name(member->role));
+}
+
+static void write_whereabouts(Writer *writer, const Member *member) {
+    write_cursor(writer, &member->cursor);
+    write_camera(writer, &member->camera);
+}
+
+static void write_members(Writer *writer, const Member *const *members, size_t count,
+                          void (*describe)(Writer *, const Member *)) {
+    writer_open_array(writer, "viewers");
+    for (size_t index = 0; index < count; index++) {
+        writer_open_object(writer, NULL);
+        writer_integer(writer, "id", members[index]->id);
+        describe(writer, members[index]);
+        writer_close_object(writer);
+    }
+    writer_close_array(writer);
+}
+
+bool stream_write_session(Work *work, const Snapshot *snapshot, int viewers, Buffer *out) {
+    Writer writer = begin(work, out, "session");
+    writer_open_object(&writer, "session");
+    describe_session(&writer, snapshot, viewers);
+    writer_close_object(&writer);
+    return end(&writer);
+}
+
+bool stream_write_error(Work *work, const Error *error, Buffer *out) {
+    Writer writer = begin(work, out, "error");
+    writer_text(&writer, "code", api_error_code(error->code));
+    writer_text(&writer, "detail", error->message);
+    return end(&writer);
+}
+
+bool stream_write_welcome(Work *work, const Member *member, Buffer *out) {
+    Writer writer = begin(work, out, "welcome");
+    writer_integer(&writer, "id", member->id);
+    writer_text(&writer, "role", api_role_name(member->role));
+    return end(&writer);
+}
+
+bool stream_write_presence(Work *work, const Member *const *members, size_t count, size_t total,
+                           Buffer *out) {
+    Writer writer = begin(work, out, "presence");
+    write_members(&writer, members, count, write_identity);
+    writer_integer(&writer, "total", (int64_t)total);
+    return end(&writer);
+}
+
+bool stream_write_cursors(Work *work, const Member *const *members, size_t count, Buffer *out) {
+    Writer writer = begin(work, out, "cursors");
+    write_members(&writer, members, count, write_whereabouts);
+    return end(&writer);
+}
+
+bool stream_write_summon(Work *work, const Member *from, Buffer *out) {
+    Writer writer = begin(work, out, "summon");
+    writer_integer(&writer, "from", from->id);
+    write_camera(&writer, &from->camera);
+    return end(&writer);
+}

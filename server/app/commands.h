@@ -1,0 +1,10 @@
+/* The ways to run lifed that take the daemon's options. */
+#pragma once
+
+#include "options.h"
+
+/* Serves until SIGINT, SIGTERM or SIGHUP. Fails only in starting. */
+bool daemon_serve(Work *work, const Options *options);
+
+/* Whether the daemon that these options describe answers /healthz with 200. */
+bool health_check(Work *work, const Options *options);

@@ -1,0 +1,222 @@
+/* Puts the parts together, waits for a signal, and takes them apart. */
+#include "commands.h"
+
+#include <ctype.h>
+#include <signal.h>
+#include <string.h>
+
+#include "first_session.h"
+#include "lifed/clock.h"
+#include "lifed/log.h"
+#include "lifed/net.h"
+#include "lifed/pool.h"
+#include "lifed/version.h"
+#include "machine.h"
+
+#define MEBIBYTE ((size_t)1 << 20)
+#define MOST_MEMORY_BY_DEFAULT ((uint64_t)4 << 30)
+
+typedef struct {
+    const Options *options;
+    const char *data, *token;
+    char default_data[PATH_MAX];
+    char kept_token[TOKEN_SIZE];
+    const char *allowed_hosts[MAX_ALLOWED_HOSTS];
+
+    Listener listener;
+    Budget *budget;
+    Pool *pool;
+    Library *library;
+    Registry *registry;
+    Net *net;
+    Api *api;
+} Daemon;
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* The rest is left for uploads, frames, the libraries and the allocator's own waste. */
+static size_t memory_limit(const Options *options) {
+    uint64_t share = machine_memory("") / 5 * 3;
+    uint64_t fallback = share < MOST_MEMORY_BY_DEFAULT ? share : MOST_MEMORY_BY_DEFAULT;
+    uint64_t limit = options->memory ? (uint64_t)options->memory : fallback;
+    return limit < SIZE_MAX ? limit : SIZE_MAX;
+}
+
+static bool open_pool_and_library(Daemon *daemon, Work *work) {
+    daemon->pool = pool_create(work, (int)daemon->options->threads);
+    daemon->library = work_ok(work) ? library_open(work, daemon->options->patterns) : NULL;
+    return work_ok(work);
+}
+
+static bool open_registry(Daemon *daemon, Work *work) {
+    const Options *options = daemon->options;
+    daemon->data = options->data ? options->data : daemon->default_data;
+    if (!options->data && !machine_data_folder(work, daemon->default_data)) {
+        return false;
+    }
+    daemon->budget = budget_create(NULL, memory_limit(options));
+    if (!daemon->budget) {
+        return work_fail_memory(work);
+    }
+    RegistryOptions wanted = {
+        .pool = daemon->pool,
+        .budget = daemon->budget,
+        .data = daemon->data,
+        .max_sessions = options->max_sessions,
+        .session_memory = options->session_memory,
+        .idle_pause = options->idle_pause * SECOND,
+    };
+    daemon->registry = registry_open(work, &wanted);
+    return daemon->registry &&
+           (!registry_is_new(daemon->registry) || first_session_create(daemon->registry, work));
+}
+
+/* Behind a proxy, strangers arrive from loopback too. */
+static bool choose_token(Daemon *daemon, Work *work) {
+    const Options *options = daemon->options;
+    bool exposed =
+        !daemon->listener.loopback || options->public_url || options->allowed_hosts.count > 0;
+    daemon->token = options->token;
+    if (exposed && options->no_token) {
+        log_warning("--no-token: anyone who can reach this port can change or delete every "
+                    "session");
+    } else if (exposed && !options->token) {
+        daemon->token = daemon->kept_token;
+        return registry_owner_token(daemon->registry, work, daemon->kept_token);
+    }
+    return true;
+}
+
+static bool create_net(Daemon *daemon, Work *work) {
+    const Options *options = daemon->options;
+    size_t memory = budget_limit(daemon->budget);
+    NetOptions wanted = {
+        .registry = daemon->registry,
+        .pool = daemon->pool,
+        .max_viewers = options->max_viewers,
+        .max_cells = options->max_cells,
+        .upload_memory =
+            larger(memory / 16, larger(options->max_upload, options->max_json) + 4 * MEBIBYTE),
+        .picture_memory = larger(memory / 8, 32 * MEBIBYTE),
+        .request_timeout = options->request_timeout * SECOND,
+        .log_requests = options->log_requests,
+    };
+    daemon->net = net_create(work, &wanted);
+    return daemon->net != NULL;
+}
+
+static bool create_api(Daemon *daemon, Work *work) {
+    const Options *options = daemon->options;
+    for (size_t index = 0; index < options->allowed_hosts.count; index++) {
+        daemon->allowed_hosts[index] = options->allowed_hosts.names[index];
+    }
+    ApiOptions wanted = {
+        .registry = daemon->registry,
+        .library = daemon->library,
+        .pool = daemon->pool,
+        .budget = daemon->budget,
+        .token = daemon->token,
+        .public_url = options->public_url,
+        .allowed_hosts = daemon->allowed_hosts,
+        .allowed_host_count = options->allowed_hosts.count,
+        .limits = {.json_body = options->max_json,
+                   .upload = options->max_upload,
+                   .unpacked = options->max_unpacked,
+                   .reply_cells = options->max_cells,
+                   .query_time = options->query_time * SECOND},
+        .add_metrics = net_add_metrics,
+        .metrics_context = daemon->net,
+    };
+    daemon->api = api_create(work, &wanted);
+    return daemon->api != NULL;
+}
+
+/* The port comes first: when it is taken, the data folder is left untouched. */
+static bool start(Daemon *daemon, Work *work) {
+    const Options *options = daemon->options;
+    return listener_open(work, options->host, (int)options->port, &daemon->listener) &&
+           open_pool_and_library(daemon, work) && open_registry(daemon, work) &&
+           choose_token(daemon, work) && create_net(daemon, work) && create_api(daemon, work) &&
+           net_start(daemon->net, work, daemon->api, &daemon->listener);
+}
+
+static void print_link(const Daemon *daemon) {
+    const char *base = daemon->options->public_url;
+    base = base ? base : daemon->listener.url;
+    printf("%s%s%s", base, base[strlen(base) - 1] == '/' ? "" : "/",
+           daemon->token ? "#token=" : "");
+    for (const char *letter = daemon->token; letter && *letter; letter++) {
+        if (isalnum((unsigned char)*letter) || strchr("-._~", *letter)) {
+            putchar(*letter);
+        } else {
+            printf("%%%02X", *letter);
+        }
+    }
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void announce(const Daemon *daemon) {
+    log_info("lifed %s is listening on %s, reachable at %s/", LIFED_VERSION, daemon->options->host,
+             daemon->listener.url);
+    log_info("data %s, threads %d, memory %zu MiB", daemon->data, pool_workers(daemon->pool),
+             budget_limit(daemon->budget) / MEBIBYTE);
+    print_link(daemon);
+}
+
+static void stop(Daemon *daemon) {
+    if (daemon->api) {
+        api_stop(daemon->api);
+    }
+    if (daemon->registry) {
+        registry_stop(daemon->registry);
+    }
+    net_destroy(daemon->net);
+    listener_close(&daemon->listener);
+    if (daemon->api) {
+        api_destroy(daemon->api);
+    }
+    if (daemon->registry) {
+        registry_close(daemon->registry);
+    }
+    if (daemon->library) {
+        library_close(daemon->library);
+    }
+    if (daemon->pool) {
+        pool_destroy(daemon->pool);
+    }
+    if (daemon->budget) {
+        budget_close(daemon->budget);
+    }
+}
+
+/* Blocked before any thread starts, so that all inherit that and only sigwait takes them. */
+static sigset_t block_stop_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) { /* under nohup it stays ignored */
+        signal(SIGHUP, SIG_DFL);
+        sigaddset(&signals, SIGHUP);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return signals;
+}
+
+bool daemon_serve(Work *work, const Options *options) {
+    sigset_t signals = block_stop_signals();
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a full disk like any other */
+    Daemon daemon = {.options = options};
+    if (start(&daemon, work)) {
+        announce(&daemon);
+        int number = 0;
+        sigwait(&signals, &number);
+        log_info("stopping: %s", strsignal(number));
+    }
+    stop(&daemon);
+    return work_ok(work);
+}

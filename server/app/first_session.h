@@ -1,0 +1,6 @@
+#pragma once
+
+#include "lifed/registry.h"
+
+/* Creates `main`, playing, so that the first page opened shows something alive. */
+bool first_session_create(Registry *registry, Work *work);

@@ -1,0 +1,123 @@
+#include "option_values.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+#define HOST_CHARACTERS ALPHANUMERIC "-._:[]"
+
+enum {
+    MAX_TOKEN_LENGTH = 256,
+    MAX_URL_LENGTH = 300 /* a Location header must hold it and a path */
+};
+
+static bool refuse(Work *work, const OptionValue *value, const char *expected) {
+    return work_fail(work, ERROR_INVALID, "%s must be %s, not \"%.100s\".", value->source, expected,
+                     value->text);
+}
+
+static bool is_one_word(const char *text, size_t most) {
+    size_t length = 0;
+    while (isgraph((unsigned char)text[length])) {
+        length++;
+    }
+    return !text[length] && length <= most;
+}
+
+bool option_text(Work *work, const OptionValue *value, void *field) {
+    *(const char **)field = value->text;
+    return work_ok(work);
+}
+
+bool option_token(Work *work, const OptionValue *value, void *field) {
+    if (!is_one_word(value->text, MAX_TOKEN_LENGTH)) {
+        work_fail(work, ERROR_INVALID, "%s must be at most %d ASCII characters, with no spaces.",
+                  value->source, MAX_TOKEN_LENGTH);
+    }
+    return option_text(work, value, field);
+}
+
+bool option_url(Work *work, const OptionValue *value, void *field) {
+    const char *url = value->text;
+    bool web = strncasecmp(url, "http://", 7) == 0 || strncasecmp(url, "https://", 8) == 0;
+    const char *host = web ? strstr(url, "//") + 2 : "";
+    size_t length = strcspn(host, "/");
+    if (length == 0 || host[0] == ':' || strspn(host, HOST_CHARACTERS) != length ||
+        strpbrk(url, "?#") || !is_one_word(url, MAX_URL_LENGTH)) {
+        refuse(work, value, "a URL such as https://example.org/life");
+    }
+    return option_text(work, value, field);
+}
+
+bool option_count(Work *work, const OptionValue *value, void *field) {
+    const Option *option = value->option;
+    char *end;
+    int64_t count = strtoll(value->text, &end, 10);
+    if (!isdigit((unsigned char)value->text[0]) || *end || count < option->least ||
+        count > option->most) {
+        char expected[64];
+        snprintf(expected, sizeof expected, "a whole number from %" PRId64 " to %" PRId64,
+                 option->least, option->most);
+        return refuse(work, value, expected);
+    }
+    *(int64_t *)field = count;
+    return true;
+}
+
+/* How many bytes "", "K", "MB", "GiB" and so on stand for, or 0. All count by 1,024. */
+static int64_t unit_size(const char *unit) {
+    static const char PREFIXES[] = "KMGT";
+    const char *prefix = *unit ? strchr(PREFIXES, toupper((unsigned char)*unit)) : NULL;
+    unit += prefix != NULL;
+    if (*unit && strcasecmp(unit, "B") != 0 && !(prefix && strcasecmp(unit, "iB") == 0)) {
+        return 0;
+    }
+    return prefix ? INT64_C(1) << (10 * (prefix - PREFIXES + 1)) : 1;
+}
+
+bool option_size(Work *work, const OptionValue *value, void *field) {
+    const Option *option = value->option;
+    char *unit;
+    double size = strtod(value->text, &unit);
+    bool plain = strspn(value->text, "0123456789.") == (size_t)(unit - value->text);
+    size *= (double)unit_size(unit);
+    if (!plain || size < (double)option->least || size > (double)option->most) {
+        char expected[96];
+        snprintf(expected, sizeof expected, "a size such as 64M, from %" PRId64 "K to %" PRId64 "T",
+                 option->least >> 10, option->most >> 40);
+        return refuse(work, value, expected);
+    }
+    *(int64_t *)field = (int64_t)size;
+    return true;
+}
+
+bool option_switch(Work *work, const OptionValue *value, void *field) {
+    static const char *const WORDS[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+    for (size_t index = 0; index < COUNT_OF(WORDS); index++) {
+        if (strcasecmp(value->text, WORDS[index]) == 0) {
+            *(bool *)field = index % 2;
+            return true;
+        }
+    }
+    return refuse(work, value, "1 or 0");
+}
+
+bool option_hosts(Work *work, const OptionValue *value, void *field) {
+    HostList *list = field;
+    const char *name = value->text;
+    while (*(name += strspn(name, ", "))) {
+        size_t length = strcspn(name, ", ");
+        if (strspn(name, HOST_CHARACTERS) != length || length >= ALLOWED_HOST_SIZE) {
+            return refuse(work, value, "a host name such as life.example.org");
+        }
+        if (list->count == MAX_ALLOWED_HOSTS) {
+            return work_fail(work, ERROR_INVALID, "%s takes at most %d names.", value->source,
+                             MAX_ALLOWED_HOSTS);
+        }
+        snprintf(list->names[list->count++], ALLOWED_HOST_SIZE, "%.*s", (int)length, name);
+        name += length;
+    }
+    return true;
+}

@@ -1,0 +1,165 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "lifed/pool.h"
+#include "option_values.h"
+
+#define AT(field) .offset = offsetof(Options, field)
+#define YEAR (365 * 24 * 3600)
+#define TEBIBYTE (INT64_C(1) << 40)
+
+/* A default is read like any other value, so the help cannot drift from it. */
+static const Option OPTIONS[] = {
+    {"host", "ADDRESS", "127.0.0.1", "where to listen; 0.0.0.0 or :: is everywhere", option_text,
+     AT(host)},
+    {"port", "N", "8080", "0 picks a free one", option_count, AT(port), .most = 65535},
+    {"data", "DIR", NULL, "where sessions are kept, or :memory: (~/.local/share/lifed)",
+     option_text, AT(data)},
+    {"patterns", "DIR", NULL, "a folder of pattern files to add to the library", option_text,
+     AT(patterns)},
+    {"threads", "N", "0", "threads that step; 0 is one for each core", option_count, AT(threads),
+     .most = POOL_MAX_WORKERS},
+    {"token", "T", NULL, "the owner's token; made for you when one is needed", option_token,
+     AT(token)},
+    {"no-token", NULL, NULL, "make everyone who can connect an owner", option_switch, AT(no_token)},
+    {"public-url", "URL", NULL, "where a proxy serves lifed", option_url, AT(public_url)},
+    {"allow-host", "NAME", NULL, "another name that lifed is reached by; may be repeated",
+     option_hosts, AT(allowed_hosts)},
+    {"idle-pause", "SECONDS", "3600", "pause a session that nobody uses; 0 is never", option_count,
+     AT(idle_pause), .most = YEAR},
+    {"log-requests", NULL, NULL, "log every request", option_switch, AT(log_requests)},
+    {"memory", "SIZE", NULL, "for all sessions (4G, or 60% of what there is)", option_size,
+     AT(memory), .least = 1 << 20, .most = 64 * TEBIBYTE},
+    {"session-memory", "SIZE", "1G", "for one session", option_size, AT(session_memory),
+     .least = 1 << 20, .most = 64 * TEBIBYTE},
+    {"max-sessions", "N", "256", "sessions", option_count, AT(max_sessions), .least = 1,
+     .most = 100000},
+    {"max-viewers", "N", "4096", "streams, over all sessions", option_count, AT(max_viewers),
+     .least = 1, .most = 1000000},
+    {"max-json", "SIZE", "2M", "a JSON body", option_size, AT(max_json), .least = 1024,
+     .most = TEBIBYTE},
+    {"max-upload", "SIZE", "64M", "a pattern file", option_size, AT(max_upload), .least = 1024,
+     .most = TEBIBYTE},
+    {"max-unpacked", "SIZE", "256M", "a pattern file, once unpacked", option_size, AT(max_unpacked),
+     .least = 1024, .most = TEBIBYTE},
+    {"max-cells", "N", "2000000", "cells in a JSON reply or frame", option_count, AT(max_cells),
+     .least = 1, .most = 1000000000},
+    {"request-timeout", "SECONDS", "30", "for a client to send a request", option_count,
+     AT(request_timeout), .least = 1, .most = 86400},
+    {"query-time", "SECONDS", "20", "for a replay, an analysis or a census", option_count,
+     AT(query_time), .least = 1, .most = 86400},
+    {"help", NULL, NULL, "show this", option_switch, AT(help), .flag_only = true},
+    {"version", NULL, NULL, "show the version", option_switch, AT(version), .flag_only = true},
+};
+
+static bool set(Work *work, const Option *option, const char *source, const char *text,
+                Options *options) {
+    return option->read(work, &(OptionValue){option, source, text},
+                        (char *)options + option->offset);
+}
+
+static const Option *find_flag(const char *flag, size_t length) {
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        if (length == strlen(option->name) + 2 && strncmp(flag, "--", 2) == 0 &&
+            strncmp(flag + 2, option->name, length - 2) == 0) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+static bool read_flags(Work *work, char *const *arguments, Options *options, bool *given) {
+    while (*arguments && work_ok(work)) {
+        const char *argument = strcmp(*arguments, "-h") == 0 ? "--help" : *arguments;
+        arguments++;
+        size_t length = strcspn(argument, "=");
+        const Option *option = find_flag(argument, length);
+        if (!option) {
+            return work_fail(work, ERROR_INVALID, "There is no option or command \"%.*s\".",
+                             (int)length, argument);
+        }
+        const char *text = argument[length] ? argument + length + 1 : NULL;
+        if (!text && !option->value_name) {
+            text = "true";
+        } else if (!text && *arguments && strncmp(*arguments, "--", 2) != 0) {
+            text = *arguments++;
+        }
+        char flag[32];
+        snprintf(flag, sizeof flag, "--%s", option->name);
+        if (!text || !text[0]) {
+            return work_fail(work, ERROR_INVALID, "%s needs a value.", flag);
+        }
+        given[option - OPTIONS] = set(work, option, flag, text, options);
+    }
+    return work_ok(work);
+}
+
+/* An empty variable counts as none, since that is how container files leave one out. */
+static const char *find_variable(char *const *environment, const char *name) {
+    size_t length = strlen(name);
+    for (; *environment; environment++) {
+        const char *entry = *environment;
+        if (strncmp(entry, name, length) == 0 && entry[length] == '=' && entry[length + 1]) {
+            return entry + length + 1;
+        }
+    }
+    return NULL;
+}
+
+static void read_variable(Work *work, const Option *option, char *const *environment,
+                          Options *options) {
+    char name[32];
+    snprintf(name, sizeof name, "LIFED_%s", option->name);
+    for (char *letter = name; *letter; letter++) {
+        *letter = *letter == '-' ? '_' : (char)toupper(*letter);
+    }
+    const char *text = find_variable(environment, name);
+    if (text || option->fallback) {
+        set(work, option, name, text ? text : option->fallback, options);
+    }
+}
+
+bool options_read(Work *work, char *const *arguments, char *const *environment, Options *options) {
+    *options = (Options){0};
+    bool given[COUNT_OF(OPTIONS)] = {0};
+    if (!read_flags(work, arguments, options, given) || options->help || options->version) {
+        return work_ok(work);
+    }
+    /* These two are one setting, so either flag overrides both variables. */
+    bool token_given = options->token || options->no_token;
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        bool overridden = token_given && (option->offset == offsetof(Options, token) ||
+                                          option->offset == offsetof(Options, no_token));
+        if (!given[option - OPTIONS] && !overridden && !option->flag_only) {
+            read_variable(work, option, environment, options);
+        }
+    }
+    if (options->token && options->no_token) {
+        work_fail(work, ERROR_INVALID, "Give --token or --no-token, but not both.");
+    }
+    return work_ok(work);
+}
+
+void options_print_help(FILE *out) {
+    fputs("Conway's Game of Life as a server, with a page to watch and edit it.\n\n"
+          "  lifed [OPTION]...            serve, and print the link to open\n"
+          "  lifed run FILE [OPTION]...   step a pattern with no server (lifed run --help)\n"
+          "  lifed health [OPTION]...     exit with 0 if the daemon at --host and --port is well\n"
+          "\nOptions, with their defaults:\n",
+          out);
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        char usage[48];
+        snprintf(usage, sizeof usage, "--%s %s", option->name,
+                 option->value_name ? option->value_name : "");
+        fprintf(out, "  %-27s %s", usage, option->help);
+        if (option->fallback) {
+            fprintf(out, " (%s)", option->fallback);
+        }
+        fputc('\n', out);
+    }
+    fputs("\nA SIZE is in bytes, or ends in K, M, G or T. Each option is also an environment\n"
+          "variable: LIFED_PORT, LIFED_NO_TOKEN=1, LIFED_ALLOW_HOST=one,two and so on.\n",
+          out);
+}

@@ -1,0 +1,32 @@
+/* The daemon's settings. One table gives each its flag, its LIFED_ variable and its line of help.
+ */
+#pragma once
+
+#include <stdio.h>
+
+#include "lifed/api.h"
+
+enum {
+    MAX_ALLOWED_HOSTS = 64,
+    ALLOWED_HOST_SIZE = 256
+};
+
+typedef struct {
+    char names[MAX_ALLOWED_HOSTS][ALLOWED_HOST_SIZE];
+    size_t count;
+} HostList;
+
+/* Text is borrowed from the arguments or the environment, and is NULL where nothing gave any. */
+typedef struct {
+    const char *host, *data, *patterns, *token, *public_url;
+    HostList allowed_hosts;
+    bool no_token, log_requests, help, version;
+    int64_t port, threads;
+    int64_t idle_pause, request_timeout, query_time; /* seconds */
+    int64_t max_json, max_upload, max_unpacked, max_cells, max_sessions, max_viewers;
+    int64_t session_memory, memory; /* `memory` is 0 where nothing gave it */
+} Options;
+
+/* `arguments` and `environment` end with NULL. A flag wins over its variable. */
+bool options_read(Work *work, char *const *arguments, char *const *environment, Options *options);
+void options_print_help(FILE *out);

@@ -1,0 +1,17 @@
+/* The page's own files, from inside the binary. */
+#pragma once
+
+#include "lifed/api.h"
+
+#define ASSET_POLICY                                                                               \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "        \
+    "media-src 'self' data: blob:; font-src 'self'; connect-src 'self'; manifest-src 'self'; "     \
+    "base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+
+enum {
+    ASSET_TAG_SIZE = 32
+};
+
+/* Fills in the file's ETag too. Fails with ERROR_NOT_FOUND or ERROR_METHOD. */
+bool assets_serve(Work *work, const ApiRequest *request, ApiResponse *response,
+                  char tag[ASSET_TAG_SIZE]);

@@ -1,0 +1,158 @@
+#include "exchange.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "lifed/clock.h"
+
+enum {
+    SLOWEST_BYTES_A_SECOND = 16 << 10
+};
+
+void exchange_allow(Exchange *exchange, int64_t since, uint64_t bytes) {
+    Http *http = exchange->http;
+    int64_t transfer = (int64_t)(bytes / SLOWEST_BYTES_A_SECOND) * SECOND;
+    watchdog_set(http->watchdog, exchange->watch,
+                 since + http->options.net->request_timeout + transfer);
+}
+
+static enum MHD_Result add_field(void *context, enum MHD_ValueKind kind, const char *name,
+                                 const char *value) {
+    (void)kind;
+    ApiField **next = context;
+    *(*next)++ = (ApiField){name, value ? value : ""};
+    return MHD_YES;
+}
+
+static bool read_head(Exchange *exchange, const char *method, const char *path) {
+    struct MHD_Connection *connection = exchange->connection;
+    ApiRequest *request = &exchange->request;
+    exchange->method = method;
+    *request = (ApiRequest){.method = strcmp(method, "HEAD") == 0 ? "GET" : method, .path = path};
+    size_t count = (size_t)MHD_get_connection_values(
+        connection, MHD_HEADER_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    ApiField *next = exchange->fields = work_alloc_zeroed(&exchange->work, count + 1, sizeof *next);
+    if (!next) {
+        return false;
+    }
+    request->headers = next;
+    request->header_count =
+        MHD_get_connection_values(connection, MHD_HEADER_KIND, add_field, &next);
+    request->query = next;
+    request->query_count =
+        MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_field, &next);
+    const char *length = api_header(request, "Content-Length");
+    exchange->body.declared = length ? strtoull(length, NULL, 10) : 0;
+    return true;
+}
+
+static bool is_refused(const Exchange *exchange) {
+    return exchange->response.status != 0 || !work_ok(&exchange->work);
+}
+
+static void admit(Exchange *exchange) {
+    Admission *admission = &exchange->admission;
+    if (!api_admit(exchange->http->options.api, &exchange->request, admission,
+                   &exchange->response)) {
+        return;
+    }
+    if (exchange->has_nul) {
+        work_fail(&exchange->work, ERROR_NOT_FOUND, "No URL here has %%00 in it.");
+    }
+    exchange->body.limit = admission->body_limit;
+    intake_check(&exchange->body, &exchange->work);
+}
+
+enum MHD_Result exchange_begin(Exchange *exchange, const char *method, const char *path) {
+    exchange->begun = true;
+    if (read_head(exchange, method, path)) {
+        admit(exchange);
+    }
+    if (!is_refused(exchange) && exchange->admission.destination == DESTINATION_STREAM &&
+        exchange_upgrade(exchange)) {
+        return MHD_NO;
+    }
+    /* A reply now closes the connection, so it is only for a body that should never be sent. */
+    const char *expect = api_header(&exchange->request, "Expect");
+    bool waits = expect && strcasecmp(expect, "100-continue") == 0;
+    if (is_refused(exchange) && (waits || !intake_is_worth_draining(&exchange->body))) {
+        return exchange_reply(exchange);
+    }
+    return MHD_YES;
+}
+
+enum MHD_Result exchange_receive(Exchange *exchange, const char *bytes, size_t size) {
+    Intake *body = &exchange->body;
+    if (is_refused(exchange)) {
+        body->received += size;
+    } else if (intake_add(body, &exchange->work, exchange->http->uploads, bytes, size)) {
+        exchange_allow(exchange, exchange->started, body->received);
+    }
+    return intake_is_worth_draining(body) ? MHD_YES : MHD_NO;
+}
+
+static void handle(Exchange *exchange) {
+    Buffer *kept = &exchange->body.kept;
+    exchange->request.body = kept->data ? kept->data : "";
+    exchange->request.body_size = kept->size;
+    api_handle(exchange->http->options.api, &exchange->request, &exchange->admission,
+               &exchange->response);
+    buffer_free(kept);
+}
+
+static void run_errand(void *context) {
+    Exchange *exchange = context;
+    Http *http = exchange->http;
+    handle(exchange);
+    MHD_resume_connection(exchange->connection); /* The exchange may be gone from here on. */
+    pthread_mutex_lock(&http->lock);
+    http->suspended--;
+    pthread_cond_signal(&http->settled);
+    pthread_mutex_unlock(&http->lock);
+}
+
+static bool defer(Exchange *exchange) {
+    Http *http = exchange->http;
+    pthread_mutex_lock(&http->lock);
+    exchange->deferred = !http->stopping;
+    http->suspended += exchange->deferred;
+    http->unanswered += exchange->deferred;
+    pthread_mutex_unlock(&http->lock);
+    if (!exchange->deferred) {
+        return work_fail(&exchange->work, ERROR_STOPPING, "The daemon is stopping.");
+    }
+    watchdog_set(http->watchdog, exchange->watch, NEVER);
+    MHD_suspend_connection(exchange->connection);
+    exchange->errand = (Task){.run = run_errand, .context = exchange};
+    pool_run_errand(http->options.net->pool, &exchange->errand);
+    return true;
+}
+
+enum MHD_Result exchange_answer(Exchange *exchange) {
+    if (exchange->deferred || is_refused(exchange)) {
+        return exchange_reply(exchange);
+    }
+    if (exchange->admission.destination == DESTINATION_PAGE) {
+        assets_serve(&exchange->work, &exchange->request, &exchange->response, exchange->asset_tag);
+    } else if (exchange->admission.quick) {
+        handle(exchange);
+    } else if (defer(exchange)) {
+        return MHD_YES;
+    }
+    return exchange_reply(exchange);
+}
+
+void exchange_end(Exchange *exchange) {
+    if (exchange->deferred) {
+        Http *http = exchange->http;
+        pthread_mutex_lock(&http->lock);
+        http->unanswered--;
+        pthread_cond_signal(&http->settled);
+        pthread_mutex_unlock(&http->lock);
+    }
+    budget_free(exchange->fields);
+    buffer_free(&exchange->body.kept);
+    buffer_free(&exchange->response.body);
+    *exchange = (Exchange){0};
+}

@@ -1,0 +1,216 @@
+#include "room.h"
+
+#include <netinet/tcp.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lifed/log.h"
+#include "lifed/thread.h"
+
+enum {
+    GOODBYE_MICROSECONDS = 300000, /* for viewers to take the close at a stop */
+    /* Left alone, the kernel would queue megabytes of stale frames for a stalled viewer. */
+    MAX_UNSENT_BYTES = 16 << 10,
+    MAX_SEND = 1 << 20,
+};
+
+void arrival_release(Arrival *arrival) {
+    if (arrival->descriptor >= 0) {
+        close(arrival->descriptor);
+    }
+    session_release(arrival->session);
+}
+
+void hub_wake(Hub *hub) {
+    if (!hub->woken) {
+        hub->woken = true;
+        lws_cancel_service(hub->context);
+    }
+}
+
+static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *bytes,
+                    size_t size) {
+    (void)user;
+    Viewer *viewer = socket ? lws_get_opaque_user_data(socket) : NULL;
+    if (reason == LWS_CALLBACK_SERVER_NEW_CLIENT_INSTANTIATED) {
+        Hub *hub = lws_context_user(lws_get_context(socket));
+        hub->adopting->socket = socket;
+        lws_set_opaque_user_data(socket, hub->adopting);
+        hub->adopting = NULL;
+    }
+    if (!viewer) {
+        return 0;
+    }
+    switch (reason) {
+    case LWS_CALLBACK_ESTABLISHED:
+        return room_join(viewer) ? 0 : -1;
+    case LWS_CALLBACK_RECEIVE:
+        viewer_receive(viewer, bytes, size);
+        return 0;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return viewer_write(viewer) ? 0 : -1;
+    case LWS_CALLBACK_WSI_DESTROY:
+        lws_set_opaque_user_data(socket, NULL);
+        viewer_destroy(viewer);
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+static void adopt(Hub *hub, Viewer *viewer) {
+    Arrival arrival = viewer->arrival;
+    setsockopt(arrival.descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(arrival.descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES},
+               sizeof(int));
+    viewer->arrival.descriptor = -1; /* libwebsockets closes it, even on failure */
+    hub->adopting = viewer;
+    lws_adopt_socket_vhost_readbuf(hub->vhost, arrival.descriptor, arrival.handshake,
+                                   strlen(arrival.handshake));
+    if (hub->adopting) {
+        viewer_destroy(hub->adopting);
+    }
+}
+
+static void end_goodbye(lws_sorted_usec_list_t *timer) {
+    Hub *hub = lws_container_of(timer, Hub, goodbye);
+    hub->done = true;
+    lws_cancel_service(hub->context);
+}
+
+static void say_goodbye(Hub *hub) {
+    hub->saying_goodbye = true;
+    lws_sul_schedule(hub->context, 0, &hub->goodbye, end_goodbye, GOODBYE_MICROSECONDS);
+    Room *room;
+    LIST_FOREACH(room, &hub->rooms, link) {
+        Viewer *viewer;
+        TAILQ_FOREACH(viewer, &room->viewers, link) {
+            viewer_close(viewer, CLOSE_STOPPING);
+        }
+    }
+}
+
+/* Arrivals are noted before the inboxes are read and adopted after, so that a viewer's first
+ * picture shows every command that was answered before it connected. */
+static void take_mail(Hub *hub) {
+    struct Viewers arrivals = TAILQ_HEAD_INITIALIZER(arrivals);
+    pthread_mutex_lock(&hub->lock);
+    bool woken = hub->woken;
+    bool stopping = hub->stopping;
+    hub->woken = false;
+    TAILQ_CONCAT(&arrivals, &hub->arrivals, link);
+    pthread_mutex_unlock(&hub->lock);
+    if (!woken) {
+        return;
+    }
+    Room *room;
+    LIST_FOREACH(room, &hub->rooms, link) {
+        room_take_inbox(room);
+    }
+    feed_take_painted(hub);
+    for (Viewer *viewer = TAILQ_FIRST(&arrivals), *next; viewer; viewer = next) {
+        next = TAILQ_NEXT(viewer, link);
+        adopt(hub, viewer);
+    }
+    if (stopping && !hub->saying_goodbye) {
+        say_goodbye(hub);
+    }
+}
+
+static bool has_finished(const Hub *hub) {
+    return hub->saying_goodbye && hub->painting == 0 && (hub->done || LIST_EMPTY(&hub->rooms));
+}
+
+static void *serve(void *context) {
+    Hub *hub = context;
+    while (!has_finished(hub)) {
+        lws_service(hub->context, 0);
+        take_mail(hub);
+    }
+    return NULL;
+}
+
+static void log_library(int level, const char *line) {
+    (void)level;
+    if (!strstr(line, "adopt_socket_readbuf: calling service")) {
+        log_warning("libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
+    }
+}
+
+static bool create_context(Hub *hub) {
+    static const struct lws_protocols PROTOCOLS[] = {
+        {.name = HUB_PROTOCOL, .callback = on_event, .tx_packet_size = MAX_SEND}, {0}};
+    static const lws_retry_bo_t PINGS = {.secs_since_valid_ping = 30,
+                                         .secs_since_valid_hangup = 120};
+    struct lws_context_creation_info info = {
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = PROTOCOLS,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_VALIDATE_UTF8,
+        .retry_and_idle_policy = &PINGS,
+        .gid = -1,
+        .uid = -1,
+        .user = hub,
+    };
+    lws_set_log_level(LLL_ERR, log_library);
+    hub->context = lws_create_context(&info);
+    hub->vhost = hub->context ? lws_create_vhost(hub->context, &info) : NULL;
+    return hub->vhost != NULL;
+}
+
+Hub *hub_start(Work *work, const NetOptions *options, Budget *pictures, HubCounts *counts) {
+    Hub *hub = work_alloc(work, sizeof *hub);
+    if (!hub) {
+        return NULL;
+    }
+    *hub =
+        (Hub){.options = options, .budget = work->budget, .pictures = pictures, .counts = counts};
+    pthread_mutex_init(&hub->lock, NULL);
+    TAILQ_INIT(&hub->waiting);
+    TAILQ_INIT(&hub->arrivals);
+    TAILQ_INIT(&hub->painted);
+    hub->started = create_context(hub) && thread_start(&hub->thread, "stream", serve, hub);
+    if (!hub->started) {
+        work_fail(work, ERROR_SYSTEM, "The WebSocket server could not start.");
+        hub_stop(hub);
+        return NULL;
+    }
+    registry_observe(options->registry, room_observe, hub);
+    return hub;
+}
+
+bool hub_receive(Hub *hub, Work *work, const Arrival *arrival) {
+    if (hub->counts->viewers >= hub->options->max_viewers) {
+        return work_fail(work, ERROR_TOO_MANY,
+                         "This daemon has %zu viewers, which is the most that --max-viewers "
+                         "allows.",
+                         hub->options->max_viewers);
+    }
+    Viewer *viewer = viewer_create(hub, work, arrival);
+    if (viewer) {
+        pthread_mutex_lock(&hub->lock);
+        TAILQ_INSERT_TAIL(&hub->arrivals, viewer, link);
+        hub_wake(hub);
+        pthread_mutex_unlock(&hub->lock);
+    }
+    return viewer != NULL;
+}
+
+void hub_stop(Hub *hub) {
+    if (!hub) {
+        return;
+    }
+    if (hub->started) {
+        registry_observe(hub->options->registry, NULL, NULL);
+        pthread_mutex_lock(&hub->lock);
+        hub->stopping = true;
+        hub_wake(hub);
+        pthread_mutex_unlock(&hub->lock);
+        pthread_join(hub->thread, NULL);
+        lws_sul_cancel(&hub->goodbye);
+    }
+    if (hub->context) {
+        lws_context_destroy(hub->context);
+    }
+    pthread_mutex_destroy(&hub->lock);
+    budget_free(hub);
+}

@@ -1,0 +1,99 @@
+#include "http.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+
+#include "lifed/log.h"
+
+enum {
+    OTHER_DESCRIPTORS = 64 /* the store, the listener and the like */
+};
+
+struct Net {
+    NetOptions options;
+    /* Apart from the sessions' budget, so that a full daemon can still say that it is full. Counts
+     * of connections and viewers bound what is not in a budget of its own. */
+    Budget *budget, *pictures;
+    Hub *hub;
+    Http *http;
+    HubCounts hub_counts;
+    atomic_size_t connections;
+};
+
+/* Neither too few, nor so many that libwebsockets gives up on sizing its tables by the limit. */
+static void set_descriptor_limit(NetOptions *options) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t wanted = options->max_viewers + HTTP_MAX_CONNECTIONS + OTHER_DESCRIPTORS;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    size_t room = limit.rlim_cur * 3 / 4;
+    if (limit.rlim_cur < wanted && options->max_viewers > room) {
+        log_warning("The limit on open files (ulimit -n) leaves room for only %zu viewers.", room);
+        options->max_viewers = room;
+    }
+}
+
+Net *net_create(Work *work, const NetOptions *options) {
+    Net *net = work_alloc_zeroed(work, 1, sizeof *net);
+    if (!net) {
+        return NULL;
+    }
+    net->options = *options;
+    net->budget = budget_create(NULL, SIZE_MAX);
+    net->pictures = net->budget ? budget_create(net->budget, options->picture_memory) : NULL;
+    if (!net->pictures) {
+        work_fail_memory(work);
+        if (net->budget) {
+            budget_close(net->budget);
+        }
+        budget_free(net);
+        return NULL;
+    }
+    return net;
+}
+
+bool net_start(Net *net, Work *work, Api *api, const Listener *listener) {
+    set_descriptor_limit(&net->options);
+    Work own = {.budget = net->budget, .error = work->error};
+    net->hub = hub_start(&own, &net->options, net->pictures, &net->hub_counts);
+    net->http = http_start(&own, &(HttpOptions){&net->options, api, net->hub, &net->connections,
+                                                listener->descriptor});
+    work->error = own.error;
+    return work_ok(work);
+}
+
+void net_destroy(Net *net) {
+    if (net) {
+        http_stop(net->http);
+        hub_stop(net->hub);
+        budget_close(net->pictures);
+        budget_close(net->budget);
+        budget_free(net);
+    }
+}
+
+void net_add_metrics(void *context, Work *work, Buffer *out) {
+    Net *net = context;
+    const struct {
+        const char *name, *type, *help;
+        uint64_t value;
+    } METRICS[] = {
+        {"lifed_http_connections", "gauge", "Open HTTP connections.", net->connections},
+        {"lifed_streams", "gauge", "Open streams.", net->hub_counts.viewers},
+        {"lifed_stream_memory_bytes", "gauge", "Memory in pictures and frames.",
+         budget_used(net->pictures)},
+        {"lifed_network_memory_bytes", "gauge", "That, and connections, bodies and messages.",
+         budget_used(net->budget)},
+        {"lifed_frames_encoded_total", "counter", "Frames encoded, each for one or more viewers.",
+         net->hub_counts.frames_encoded},
+        {"lifed_frames_sent_total", "counter", "Frames sent.", net->hub_counts.frames_sent},
+        {"lifed_stream_bytes_total", "counter", "Bytes sent on streams.",
+         net->hub_counts.bytes_sent},
+    };
+    for (size_t index = 0; index < COUNT_OF(METRICS); index++) {
+        const char *name = METRICS[index].name;
+        buffer_printf(out, work, "# HELP %s %s\n# TYPE %s %s\n%s %" PRIu64 "\n", name,
+                      METRICS[index].help, name, METRICS[index].type, name, METRICS[index].value);
+    }
+}

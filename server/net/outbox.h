@@ -1,0 +1,59 @@
+/*
+ * What waits to be sent to one viewer. Nothing in it can grow: there is at most one frame, one
+ * notice of each kind, and a ring of messages that loses its oldest. Packets are shared, so a
+ * thousand viewers cost a thousand references.
+ */
+#pragma once
+
+#include <libwebsockets.h>
+
+#include "lifed/buffer.h"
+
+/* One WebSocket message. Its count of references belongs to one thread at a time. */
+typedef struct {
+    size_t references;
+    bool binary;
+    Buffer bytes; /* after LWS_PRE bytes that libwebsockets writes its header into */
+} Packet;
+
+/* The buffer to append a message to. */
+Buffer packet_begin(Work *work);
+/* Takes over the buffer. NULL if the Work has failed. */
+Packet *packet_finish(Work *work, Buffer *bytes, bool binary);
+/* Takes NULL. */
+void packet_release(Packet *packet);
+
+/* Only the newest of each of these matters. They go out first, in this order. */
+typedef enum {
+    NOTICE_WELCOME,
+    NOTICE_PRESENCE,
+    NOTICE_CURSORS,
+    NOTICE_SUMMON,
+    NOTICE_COUNT
+} Notice;
+
+enum {
+    OUTBOX_MAX_MESSAGES = 256
+};
+
+/* Starts zeroed. The calls that add a packet take their own reference, and ignore NULL. */
+typedef struct {
+    Packet *notices[NOTICE_COUNT];
+    Packet *messages[OUTBOX_MAX_MESSAGES];
+    size_t first, count;
+    Packet *frame;
+    size_t before_frame; /* how many of the messages came first */
+    Packet *sending;     /* a long packet goes out in pieces */
+    size_t sent;
+} Outbox;
+
+void outbox_set_notice(Outbox *outbox, Notice notice, Packet *packet);
+void outbox_add_message(Outbox *outbox, Packet *packet);
+/* There must be none. */
+void outbox_set_frame(Outbox *outbox, Packet *packet);
+bool outbox_is_empty(const Outbox *outbox);
+void outbox_clear(Outbox *outbox);
+
+/* Writes one packet, or one piece. Returns how many bytes, or -1 if the socket failed. `frame` is
+ * NULL again once all of it is out. */
+ssize_t outbox_write(Outbox *outbox, struct lws *socket);

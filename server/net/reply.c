@@ -1,0 +1,67 @@
+#include "exchange.h"
+
+#include "lifed/clock.h"
+#include "lifed/log.h"
+
+/* The path alone: a query or a header might hold a token. */
+static void log_reply(const Exchange *exchange, int64_t now) {
+    Http *http = exchange->http;
+    int status = exchange->response.status;
+    bool complain =
+        (status == 401 || status == 403 || status >= 500) && now >= http->next_complaint;
+    if (complain) {
+        http->next_complaint = now + SECOND;
+    }
+    if (complain || http->options.net->log_requests) {
+        log_line(complain ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO, "%.16s %.200s %d %.1f ms",
+                 exchange->method, exchange->request.path, status,
+                 (double)(now - exchange->started) / MILLISECOND);
+    }
+}
+
+static void add_default(struct MHD_Response *reply, const char *name, const char *value) {
+    if (value && !MHD_get_response_header(reply, name)) {
+        MHD_add_response_header(reply, name, value);
+    }
+}
+
+static void add_headers(struct MHD_Response *reply, const Exchange *exchange) {
+    const ApiResponse *response = &exchange->response;
+    for (size_t index = 0; index < response->header_count; index++) {
+        MHD_add_response_header(reply, response->headers[index].name,
+                                response->headers[index].value);
+    }
+    if (exchange->asset_tag[0]) {
+        add_default(reply, "ETag", exchange->asset_tag);
+        add_default(reply, "Cache-Control", "no-cache");
+        add_default(reply, "Content-Security-Policy", ASSET_POLICY);
+    } else if (exchange->work.error.code == ERROR_METHOD) {
+        add_default(reply, "Allow", "GET, HEAD");
+    }
+    add_default(reply, "Content-Type", response->content_type);
+    add_default(reply, "Cache-Control", "no-store");
+    add_default(reply, "Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
+    add_default(reply, "X-Content-Type-Options", "nosniff");
+    add_default(reply, "Referrer-Policy", "no-referrer");
+}
+
+enum MHD_Result exchange_reply(Exchange *exchange) {
+    ApiResponse *response = &exchange->response;
+    if (!work_ok(&exchange->work)) {
+        api_problem(exchange->http->options.api, &exchange->work.error, response);
+    }
+    int64_t now = clock_now();
+    log_reply(exchange, now);
+    exchange_allow(exchange, now, response->body.size);
+
+    struct MHD_Response *reply = MHD_create_response_from_buffer_with_free_callback(
+        response->body.size, response->body.data, budget_free);
+    if (!reply) {
+        return MHD_NO;
+    }
+    response->body = (Buffer){0};
+    add_headers(reply, exchange);
+    enum MHD_Result result = MHD_queue_response(exchange->connection, response->status, reply);
+    MHD_destroy_response(reply);
+    return result;
+}

@@ -1,0 +1,218 @@
+#include "room.h"
+
+#include <string.h>
+
+void session_count_onlooker(Session *session, int change);
+
+static Room *find_room(Hub *hub, const Session *session) {
+    Room *room = LIST_FIRST(&hub->rooms);
+    while (room && room->session != session) {
+        room = LIST_NEXT(room, link);
+    }
+    return room;
+}
+
+/* The first snapshot of each notice is kept, for its message. Of the frames after it, the last. */
+static bool last_is_only_a_frame(const Room *room) {
+    size_t count = room->inbox_count;
+    return count >= 2 && room->inbox[count - 1]->notice == room->inbox[count - 2]->notice;
+}
+
+void room_observe(void *context, Session *session, const Snapshot *snapshot) {
+    Hub *hub = context;
+    const Snapshot *dropped = NULL;
+    pthread_mutex_lock(&hub->lock);
+    Room *room = find_room(hub, session);
+    if (room) {
+        if (last_is_only_a_frame(room) || room->inbox_count == ROOM_MAX_INBOX) {
+            dropped = room->inbox[--room->inbox_count];
+        }
+        room->inbox[room->inbox_count++] = snapshot_retain(snapshot);
+        hub_wake(hub);
+    }
+    pthread_mutex_unlock(&hub->lock);
+    if (dropped) {
+        snapshot_release(dropped);
+    }
+}
+
+static bool scene_of(const Snapshot *snapshot, ViewLayer layer, Scene *scene) {
+    *scene = (Scene){.generation = snapshot->state.generation};
+    if (layer == VIEW_LIVE) {
+        scene->now = snapshot->state.now;
+        scene->before = snapshot->state.before;
+    } else {
+        scene->now = layer == VIEW_TEMPLATE ? snapshot->template_cells : snapshot->next;
+    }
+    return layer != VIEW_NEXT || snapshot->has_next;
+}
+
+bool room_scene(const Room *room, ViewLayer layer, Scene *scene) {
+    return scene_of(room->snapshot, layer, scene);
+}
+
+static bool same_scene(const Snapshot *first, const Snapshot *second, ViewLayer layer) {
+    Scene a, b;
+    return scene_of(first, layer, &a) && scene_of(second, layer, &b) &&
+           a.generation == b.generation && a.now == b.now && a.before == b.before;
+}
+
+static Packet *session_packet(Room *room, int viewers) {
+    Work work = {.budget = room->hub->budget};
+    Buffer bytes = packet_begin(&work);
+    stream_write_session(&work, room->snapshot, viewers, &bytes);
+    return packet_finish(&work, &bytes, false);
+}
+
+static void send_session(Viewer *viewer, Packet *packet, int viewers) {
+    viewer->told_viewers = viewers;
+    outbox_add_message(&viewer->outbox, packet);
+    viewer_flush(viewer);
+}
+
+void room_send_session(Room *room, bool to_all) {
+    int viewers = session_viewers(room->session);
+    Packet *packet = session_packet(room, viewers);
+    Viewer *viewer;
+    TAILQ_FOREACH(viewer, &room->viewers, link) {
+        if (to_all || viewer->told_viewers != viewers) {
+            send_session(viewer, packet, viewers);
+        }
+    }
+    packet_release(packet);
+}
+
+static void check_access(Viewer *viewer) {
+    const char *link_id = viewer->arrival.caller.link_id;
+    if (viewer->room->snapshot->deleted) {
+        viewer_close(viewer, CLOSE_DELETED);
+    } else if (link_id[0] && !session_has_link(viewer->room->session, link_id)) {
+        viewer_close(viewer, CLOSE_REVOKED);
+    }
+}
+
+/* Takes over the reference. */
+static void take_snapshot(Room *room, const Snapshot *snapshot) {
+    const Snapshot *previous = room->snapshot;
+    if (snapshot->serial <= previous->serial) {
+        snapshot_release(snapshot);
+        return;
+    }
+    room->snapshot = snapshot;
+    for (ViewLayer layer = 0; layer < VIEW_LAYER_COUNT; layer++) {
+        room->scene_serials[layer] += !same_scene(previous, snapshot, layer);
+    }
+    bool reshaped = !board_equal(&previous->state.board, &snapshot->state.board) ||
+                    previous->state.rule.states != snapshot->state.rule.states;
+    if (snapshot->notice != previous->notice || snapshot->deleted || reshaped) {
+        Viewer *viewer;
+        TAILQ_FOREACH(viewer, &room->viewers, link) {
+            viewer->check_feed |= reshaped;
+            check_access(viewer);
+        }
+        room_send_session(room, true);
+    }
+    snapshot_release(previous);
+}
+
+void room_take_inbox(Room *room) {
+    const Snapshot *inbox[ROOM_MAX_INBOX];
+    pthread_mutex_lock(&room->hub->lock);
+    size_t count = room->inbox_count;
+    memcpy(inbox, room->inbox, count * sizeof *inbox);
+    room->inbox_count = 0;
+    pthread_mutex_unlock(&room->hub->lock);
+    if (count == 0) {
+        return;
+    }
+    for (size_t index = 0; index < count; index++) {
+        take_snapshot(room, inbox[index]);
+    }
+    Viewer *viewer;
+    TAILQ_FOREACH(viewer, &room->viewers, link) {
+        feed_pull(viewer);
+    }
+}
+
+static Room *open_room(Hub *hub, Session *session) {
+    Room *room = work_alloc_zeroed(&(Work){.budget = hub->budget}, 1, sizeof *room);
+    if (!room) {
+        return NULL;
+    }
+    room->hub = hub;
+    room->session = session_retain(session);
+    TAILQ_INIT(&room->viewers);
+    for (ViewLayer layer = 0; layer < VIEW_LAYER_COUNT; layer++) {
+        room->scene_serials[layer] = 1;
+    }
+    pthread_mutex_lock(&hub->lock);
+    LIST_INSERT_HEAD(&hub->rooms, room, link);
+    pthread_mutex_unlock(&hub->lock);
+    return room;
+}
+
+static void close_room(Room *room) {
+    pthread_mutex_lock(&room->hub->lock);
+    LIST_REMOVE(room, link);
+    pthread_mutex_unlock(&room->hub->lock);
+    lws_sul_cancel(&room->news);
+    for (size_t index = 0; index < room->inbox_count; index++) {
+        snapshot_release(room->inbox[index]);
+    }
+    snapshot_release(room->snapshot);
+    session_release(room->session);
+    budget_free(room);
+}
+
+static void count_viewer(Viewer *viewer, int change) {
+    Room *room = viewer->room;
+    if (viewer->arrival.query.passive) {
+        session_count_onlooker(room->session, change);
+    } else {
+        session_count_viewer(room->session, change);
+        room->count_changed = true;
+        news_schedule(room);
+    }
+}
+
+bool room_join(Viewer *viewer) {
+    Hub *hub = viewer->hub;
+    Room *room = find_room(hub, viewer->arrival.session);
+    room = room ? room : open_room(hub, viewer->arrival.session);
+    if (!room) {
+        return false;
+    }
+    viewer->room = room;
+    viewer->member.id = ++hub->last_member_id;
+    TAILQ_INSERT_TAIL(&room->viewers, viewer, link);
+    count_viewer(viewer, 1);
+    if (!room->snapshot) { /* Only now is every later one sure to be observed. */
+        room->snapshot = session_snapshot(room->session);
+    }
+    check_access(viewer);
+
+    int viewers = session_viewers(room->session);
+    Packet *packet = session_packet(room, viewers);
+    send_session(viewer, packet, viewers);
+    packet_release(packet);
+    feed_pull(viewer);
+    return true;
+}
+
+void room_leave(Viewer *viewer) {
+    Room *room = viewer->room;
+    feed_leave(viewer);
+    if (viewer->watches_next) {
+        session_count_next_watcher(room->session, -1);
+    }
+    TAILQ_REMOVE(&room->viewers, viewer, link);
+    count_viewer(viewer, -1);
+    if (viewer->is_member) {
+        room->members--;
+        room->members_changed = true;
+        news_schedule(room);
+    }
+    if (TAILQ_EMPTY(&room->viewers)) {
+        close_room(room);
+    }
+}

@@ -1,0 +1,149 @@
+/*
+ * Inside the hub. A Room is a watched session, and holds its newest snapshot. A Feed is one window
+ * on it, shared by the viewers who have that window: it draws each picture once, and encodes it
+ * once for each pair of bases that they hold. A Viewer is one socket.
+ *
+ * Frames are pulled, not pushed. A viewer asks its feed for the newest picture only when its last
+ * frame has gone out, so a slow one skips frames and builds no queue.
+ *
+ * All of this belongs to the hub's thread, except what is marked as under the hub's lock.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "hub.h"
+#include "outbox.h"
+
+typedef struct Room Room;
+typedef struct Feed Feed;
+typedef struct Viewer Viewer;
+
+struct Hub {
+    const NetOptions *options;
+    Budget *budget, *pictures;
+    HubCounts *counts;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    pthread_t thread;
+    bool started;
+    Viewer *adopting; /* until its socket takes it over */
+    int64_t last_member_id;
+    TAILQ_HEAD(, Feed) waiting; /* for an errand */
+    size_t painting;            /* feeds on an errand */
+    lws_sorted_usec_list_t goodbye;
+    bool saying_goodbye, done;
+    atomic_bool stopping;
+
+    pthread_mutex_t lock; /* guards the rest; the hub's thread may read `rooms` without it */
+    bool woken;
+    TAILQ_HEAD(Viewers, Viewer) arrivals;
+    TAILQ_HEAD(Feeds, Feed) painted;
+    LIST_HEAD(, Room) rooms;
+};
+
+/* Call it with the lock held, after changing what the lock guards. */
+void hub_wake(Hub *hub);
+
+enum {
+    ROOM_MAX_INBOX = OUTBOX_MAX_MESSAGES
+};
+
+struct Room {
+    Hub *hub;
+    LIST_ENTRY(Room) link;
+    Session *session;
+    const Snapshot *snapshot;
+    uint64_t scene_serials[VIEW_LAYER_COUNT]; /* each rises when its layer needs a frame */
+    struct Viewers viewers;                   /* oldest first */
+    LIST_HEAD(, Feed) feeds;
+
+    size_t members; /* viewers who said hello */
+    bool count_changed, members_changed;
+    bool news_due;
+    lws_sorted_usec_list_t news;
+
+    /* Under the lock: snapshots not yet taken in, oldest first. */
+    const Snapshot *inbox[ROOM_MAX_INBOX];
+    size_t inbox_count;
+};
+
+typedef enum {
+    CLOSE_NONE = 0,
+    CLOSE_STOPPING = 1001,
+    CLOSE_NOT_TEXT = 1003,
+    CLOSE_TOO_LONG = 1009,
+    CLOSE_NO_MEMORY = 1013,
+    CLOSE_REVOKED = 4401,
+    CLOSE_DELETED = 4404,
+} CloseCode;
+
+struct Viewer {
+    Hub *hub;
+    TAILQ_ENTRY(Viewer) link; /* among the hub's arrivals, then in its room */
+    Arrival arrival;
+    struct lws *socket;
+    Room *room;
+    CloseCode closing;
+    Buffer incoming;
+    Outbox outbox;
+    int told_viewers; /* the count in its last `session` message */
+
+    View view;
+    bool new_view;   /* it has asked for another view, and is owed a key frame */
+    bool check_feed; /* its window may have changed */
+    Feed *feed;
+    LIST_ENTRY(Viewer) feed_link;
+    Bases bases;
+    uint64_t shown; /* the scene's serial; 0 before the first */
+    bool awaiting;  /* its frame is on an errand */
+    bool too_large; /* it has been told that its view holds too many cells */
+    int unacknowledged;
+
+    Member member;
+    bool is_member;
+    bool moved;
+    bool watches_next;
+};
+
+/* room.c */
+
+/* A SessionObserver, with the hub as its context. */
+void room_observe(void *hub, Session *session, const Snapshot *snapshot);
+void room_take_inbox(Room *room);
+/* False without memory. */
+bool room_join(Viewer *viewer);
+/* The last to leave frees the room. */
+void room_leave(Viewer *viewer);
+/* Sends the session to every viewer, or only to those who were told another count of viewers. */
+void room_send_session(Room *room, bool to_all);
+/* False while the snapshot lacks that layer. */
+bool room_scene(const Room *room, ViewLayer layer, Scene *scene);
+
+/* news.c: who is here and where they point, gathered and sent a few times a second. */
+
+void news_schedule(Room *room);
+void news_hello(Viewer *viewer);
+void news_summon(Viewer *viewer);
+
+/* feed.c */
+
+/* Gets the viewer its next frame, now or after an errand, if it is ready for one and behind. */
+void feed_pull(Viewer *viewer);
+void feed_leave(Viewer *viewer);
+/* Hands out the frames of finished errands, and starts waiting ones. */
+void feed_take_painted(Hub *hub);
+
+/* viewer.c */
+
+Viewer *viewer_create(Hub *hub, Work *work, const Arrival *arrival);
+void viewer_destroy(Viewer *viewer);
+void viewer_receive(Viewer *viewer, const char *bytes, size_t size);
+/* Returns false to close the socket. */
+bool viewer_write(Viewer *viewer);
+/* Call it after adding to the outbox. */
+void viewer_flush(Viewer *viewer);
+void viewer_send_error(Viewer *viewer, const Error *error);
+/* Nothing more is sent. The viewer lasts until a later turn of the loop. */
+void viewer_close(Viewer *viewer, CloseCode code);

@@ -1,0 +1,142 @@
+#include "room.h"
+
+#include <string.h>
+
+enum {
+    CLOSE_SECONDS = 2,   /* a stalled viewer never takes its close */
+    MAX_ERRORS_AHEAD = 8 /* errors are not shared, so a client that never reads gets no more */
+};
+
+Viewer *viewer_create(Hub *hub, Work *work, const Arrival *arrival) {
+    Viewer *viewer = work_alloc_zeroed(work, 1, sizeof *viewer);
+    if (viewer) {
+        viewer->hub = hub;
+        viewer->arrival = *arrival;
+        viewer->view = arrival->query.view;
+        viewer->new_view = true;
+        viewer->member.role = arrival->caller.role;
+        hub->counts->viewers++;
+    }
+    return viewer;
+}
+
+void viewer_destroy(Viewer *viewer) {
+    if (viewer->room) {
+        room_leave(viewer);
+    }
+    viewer->hub->counts->viewers--;
+    outbox_clear(&viewer->outbox);
+    buffer_free(&viewer->incoming);
+    arrival_release(&viewer->arrival);
+    budget_free(viewer);
+}
+
+void viewer_flush(Viewer *viewer) {
+    lws_callback_on_writable(viewer->socket);
+}
+
+void viewer_close(Viewer *viewer, CloseCode code) {
+    if (!viewer->closing) {
+        viewer->closing = code;
+        lws_set_timeout(viewer->socket, PENDING_TIMEOUT_USER_OK, CLOSE_SECONDS);
+        viewer_flush(viewer);
+    }
+}
+
+void viewer_send_error(Viewer *viewer, const Error *error) {
+    if (viewer->outbox.count >= MAX_ERRORS_AHEAD) {
+        return;
+    }
+    Work work = {.budget = viewer->hub->budget};
+    Buffer bytes = packet_begin(&work);
+    stream_write_error(&work, error, &bytes);
+    Packet *packet = packet_finish(&work, &bytes, false);
+    outbox_add_message(&viewer->outbox, packet);
+    packet_release(packet);
+    viewer_flush(viewer);
+}
+
+static void obey(Viewer *viewer, const StreamMessage *message) {
+    viewer->view = message->view;
+    viewer->member = message->member;
+    switch (message->kind) {
+    case STREAM_VIEW:
+        viewer->new_view = true;
+        viewer_flush(viewer); /* Of several views in one read, only the last is drawn. */
+        break;
+    case STREAM_ACK:
+        viewer->unacknowledged -= viewer->unacknowledged > 0;
+        feed_pull(viewer);
+        break;
+    case STREAM_HELLO:
+        news_hello(viewer);
+        break;
+    case STREAM_CURSOR:
+        viewer->moved = true;
+        news_schedule(viewer->room);
+        break;
+    case STREAM_SUMMON:
+        news_summon(viewer);
+        break;
+    }
+}
+
+void viewer_receive(Viewer *viewer, const char *bytes, size_t size) {
+    Work work = {.budget = viewer->hub->budget};
+    Buffer *incoming = &viewer->incoming;
+    if (lws_frame_is_binary(viewer->socket)) {
+        viewer_close(viewer, CLOSE_NOT_TEXT);
+    } else if (incoming->size + size > STREAM_MAX_MESSAGE) {
+        viewer_close(viewer, CLOSE_TOO_LONG);
+    } else if (!buffer_append(incoming, &work, bytes, size)) {
+        viewer_close(viewer, CLOSE_NO_MEMORY);
+    }
+    if (viewer->closing || !lws_is_final_fragment(viewer->socket)) {
+        return;
+    }
+    StreamMessage message = {.view = viewer->view, .member = viewer->member};
+    if (stream_read_message(&work, incoming->data, incoming->size, &message)) {
+        obey(viewer, &message);
+    } else {
+        viewer_send_error(viewer, &work.error);
+    }
+    incoming->size = 0;
+}
+
+static const char *close_reason(CloseCode code) {
+    switch (code) {
+    case CLOSE_NOT_TEXT:
+        return "Messages must be JSON text.";
+    case CLOSE_TOO_LONG:
+        return "The message is too long.";
+    case CLOSE_NO_MEMORY:
+        return "The daemon has no memory for this view.";
+    case CLOSE_REVOKED:
+        return "The link was revoked.";
+    case CLOSE_DELETED:
+        return "The session was deleted.";
+    default:
+        return "The daemon is stopping.";
+    }
+}
+
+bool viewer_write(Viewer *viewer) {
+    if (viewer->closing) {
+        const char *reason = close_reason(viewer->closing);
+        lws_close_reason(viewer->socket, (enum lws_close_status)viewer->closing,
+                         (unsigned char *)reason, strlen(reason));
+        return false;
+    }
+    bool had_frame = viewer->outbox.frame != NULL;
+    ssize_t written = outbox_write(&viewer->outbox, viewer->socket);
+    if (written < 0) {
+        return false;
+    }
+    viewer->hub->counts->bytes_sent += written;
+    viewer->hub->counts->frames_sent += had_frame && !viewer->outbox.frame;
+    feed_pull(viewer);
+    if (!outbox_is_empty(&viewer->outbox)) {
+        viewer_flush(viewer);
+    }
+    return true;
+}

@@ -1,0 +1,97 @@
+#include "watchdog.h"
+
+#include <sys/socket.h>
+
+#include "lifed/clock.h"
+#include "lifed/thread.h"
+
+/* Keeps thousands of deadlines in a row from each costing a pass over all connections. */
+#define MIN_REST (100 * MILLISECOND)
+
+struct Watchdog {
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    LIST_HEAD(, Watch) watches;
+    int64_t next_pass;
+    bool stopping;
+};
+
+/* Returns the earliest deadline left. */
+static int64_t end_overdue(Watchdog *watchdog, int64_t now) {
+    int64_t earliest = NEVER;
+    Watch *watch;
+    LIST_FOREACH(watch, &watchdog->watches, link) {
+        if (watch->deadline > now) {
+            earliest = watch->deadline < earliest ? watch->deadline : earliest;
+        } else if (watch->descriptor >= 0) {
+            shutdown(watch->descriptor, SHUT_RDWR);
+            watch->descriptor = -1;
+        }
+    }
+    return earliest;
+}
+
+static void *patrol(void *context) {
+    Watchdog *watchdog = context;
+    pthread_mutex_lock(&watchdog->lock);
+    while (!watchdog->stopping) {
+        int64_t now = clock_now();
+        int64_t earliest = end_overdue(watchdog, now);
+        watchdog->next_pass = earliest > now + MIN_REST ? earliest : now + MIN_REST;
+        clock_wait(&watchdog->wake, &watchdog->lock, watchdog->next_pass);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+    return NULL;
+}
+
+Watchdog *watchdog_create(Work *work) {
+    Watchdog *watchdog = work_alloc_zeroed(work, 1, sizeof *watchdog);
+    if (!watchdog) {
+        return NULL;
+    }
+    pthread_mutex_init(&watchdog->lock, NULL);
+    clock_init_condition(&watchdog->wake);
+    if (!thread_start(&watchdog->thread, "watchdog", patrol, watchdog)) {
+        work_fail(work, ERROR_SYSTEM, "The system refused to start a thread.");
+        budget_free(watchdog);
+        return NULL;
+    }
+    return watchdog;
+}
+
+void watchdog_destroy(Watchdog *watchdog) {
+    if (!watchdog) {
+        return;
+    }
+    pthread_mutex_lock(&watchdog->lock);
+    watchdog->stopping = true;
+    pthread_cond_signal(&watchdog->wake);
+    pthread_mutex_unlock(&watchdog->lock);
+    pthread_join(watchdog->thread, NULL);
+    pthread_cond_destroy(&watchdog->wake);
+    pthread_mutex_destroy(&watchdog->lock);
+    budget_free(watchdog);
+}
+
+void watchdog_add(Watchdog *watchdog, Watch *watch, int descriptor) {
+    *watch = (Watch){.descriptor = descriptor, .deadline = NEVER};
+    pthread_mutex_lock(&watchdog->lock);
+    LIST_INSERT_HEAD(&watchdog->watches, watch, link);
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+void watchdog_set(Watchdog *watchdog, Watch *watch, int64_t deadline) {
+    pthread_mutex_lock(&watchdog->lock);
+    watch->deadline = deadline;
+    if (deadline < watchdog->next_pass) {
+        pthread_cond_signal(&watchdog->wake);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+void watchdog_remove(Watchdog *watchdog, Watch *watch) {
+    pthread_mutex_lock(&watchdog->lock);
+    LIST_REMOVE(watch, link);
+    pthread_mutex_unlock(&watchdog->lock);
+}

@@ -1,0 +1,44 @@
+/*
+ * A picture holds bit planes, cut into tiles that lie on the world's own grid. At scale 0 a tile is
+ * a plain copy of one of the world's, and a frame is an XOR of words. Copying, rather than keeping
+ * references, means that a stalled viewer pins none of a session's memory.
+ */
+#pragma once
+
+#include "lifed/node.h"
+#include "lifed/stream.h"
+
+enum {
+    DENSITY_PLANES = 4
+};
+
+typedef struct Slab Slab;
+
+struct Picture {
+    atomic_int references;
+    Window window;
+    int64_t generation;
+    double population;
+    Region bounds;
+
+    Cells *list; /* PICTURE_LIST has this, and the others have the rest */
+
+    size_t across, down;
+    const uint64_t **tiles; /* plane by plane, in row order; 64 rows each, or NULL if empty */
+    Slab *slabs;
+};
+
+static inline size_t picture_tile_count(const Picture *picture) {
+    return picture->across * picture->down;
+}
+
+static inline const uint64_t **picture_plane(const Picture *picture, int plane) {
+    return picture->tiles + plane * picture_tile_count(picture);
+}
+
+/* Gives an empty tile zeroed rows, and returns them. */
+uint64_t *picture_add_tile(Picture *picture, Work *work, int plane, size_t tile);
+
+bool density_draw(Picture *picture, Work *work, const Cells *cells);
+
+bool frame_encode_list(Work *work, const Picture *picture, const Picture *previous, Buffer *out);

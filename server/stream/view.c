@@ -1,0 +1,77 @@
+#include "picture.h"
+
+enum {
+    DEFAULT_REACH = 512, /* from the origin, where the board has no end */
+    LIGHT_TILES = 64
+};
+
+static Region default_region(const Board *board) {
+    return (Region){
+        .x = board->width ? 0 : -DEFAULT_REACH,
+        .y = board->height ? 0 : -DEFAULT_REACH,
+        .width = board->width ? board->width : 2 * DEFAULT_REACH,
+        .height = board->height ? board->height : 2 * DEFAULT_REACH,
+    };
+}
+
+/* A view that misses the board gets its corner, so that a picture is never of size 0. */
+static Region visible_region(const View *view, const Board *board) {
+    Region asked = region_is_empty(view->region) ? default_region(board) : view->region;
+    Region visible = region_intersect(asked, board_region(board));
+    return region_is_empty(visible) ? (Region){0, 0, 1, 1} : visible;
+}
+
+static bool fits(Region region, int scale) {
+    int64_t columns = ((region.width - 1) >> scale) + 1;
+    int64_t rows = ((region.height - 1) >> scale) + 1;
+    return columns <= VIEW_MAX_SIDE && rows <= VIEW_MAX_SIDE && columns * rows <= VIEW_MAX_SAMPLES;
+}
+
+static Region whole_tiles(Region region, int scale) {
+    int64_t side = (int64_t)TILE_SIZE << scale;
+    int64_t x = region.x & -side;
+    int64_t y = region.y & -side;
+    return (Region){x, y, (region.x + region.width - x + side - 1) & -side,
+                    (region.y + region.height - y + side - 1) & -side};
+}
+
+static int bits_for(int states) {
+    return 32 - __builtin_clz((unsigned)states - 1);
+}
+
+Window view_window(const View *view, const Board *board, int states) {
+    Window window = {.layer = view->layer, .planes = view->two_states ? 1 : bits_for(states)};
+    if (view->json) {
+        window.kind = PICTURE_LIST;
+        window.region = region_is_empty(view->region) ? REGION_EVERYWHERE : view->region;
+        return window;
+    }
+    Region region = visible_region(view, board);
+    window.scale = view->scale;
+    while (!fits(region, window.scale)) {
+        window.scale++;
+    }
+    window.region = whole_tiles(region, window.scale);
+    if (window.scale > 0) {
+        window.kind = PICTURE_DENSITY;
+        window.planes = DENSITY_PLANES;
+    } else if (window.planes > 1) {
+        window.kind = PICTURE_STATES;
+    } else {
+        window.kind = PICTURE_MARKS;
+        window.planes = view->layer == VIEW_LIVE && !view->two_states ? 2 : 1;
+    }
+    return window;
+}
+
+bool window_equal(const Window *a, const Window *b) {
+    return a->scale == b->scale && a->kind == b->kind && a->planes == b->planes &&
+           a->layer == b->layer && region_contains(a->region, b->region) &&
+           region_contains(b->region, a->region);
+}
+
+bool window_is_light(const Window *window) {
+    return (window->kind == PICTURE_MARKS || window->kind == PICTURE_STATES) &&
+           window->region.width * window->region.height * window->planes <=
+               LIGHT_TILES * TILE_SIZE * TILE_SIZE;
+}
