@@ -10,6 +10,7 @@
 
 #include "lifed/analysis.h"
 #include "lifed/command.h"
+#include "lifed/history.h"
 
 typedef struct Session Session;
 
@@ -17,12 +18,6 @@ enum {
     ACTOR_SIZE = 64,
     SESSION_MAX_LINKS = 256
 };
-
-typedef struct {
-    int64_t run, first, last;
-    bool can_undo, can_redo;
-    int64_t later_edits; /* how many a step, a play or an edit from here would drop */
-} HistorySummary;
 
 typedef struct {
     bool active;
@@ -49,7 +44,7 @@ typedef struct {
 
     State state;
     Cells *template_cells;
-    bool has_next; /* always under the Saga; otherwise while someone watches that layer */
+    bool has_next; /* under the Saga or while someone watches that layer, memory permitting */
     Cells *next;
 
     bool running;
@@ -101,16 +96,11 @@ bool session_execute(Session *session, Work *work, const Batch *batch, Outcome *
 /* ERROR_INVALID outside history.first to history.last. */
 bool session_state_at(Session *session, Work *work, int64_t generation, State *state);
 
-typedef struct {
-    int64_t generation;
-    double population;
-} PopulationPoint;
-
 /* Fills in the population of each point. Their generations rise. */
 bool session_population(Session *session, Work *work, PopulationPoint *points, size_t count);
 
 enum {
-    SESSION_MAX_SAMPLES = 1024
+    SESSION_MAX_SAMPLES = HISTORY_MAX_SAMPLES
 };
 
 /* The points noted in passing in the current run, in order, with no replay. */

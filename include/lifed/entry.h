@@ -1,0 +1,51 @@
+/*
+ * An entry is one step of undo: all that one request did to the world. It is immutable once made,
+ * and reference-counted, so that histories share entries with their forks.
+ */
+#pragma once
+
+#include "lifed/edit.h"
+
+/* A point in history: after the entry with this id, at this generation. Later points are greater. */
+typedef struct {
+    int64_t entry, generation;
+} Position;
+
+static inline bool position_before(Position a, Position b) {
+    return a.entry != b.entry ? a.entry < b.entry : a.generation < b.generation;
+}
+
+static inline bool position_equal(Position a, Position b) {
+    return a.entry == b.entry && a.generation == b.generation;
+}
+
+typedef struct {
+    int64_t id; /* never reused within a session */
+    int64_t run;
+    int64_t made_at; /* the generation at which it was made; for a restart, in the run before */
+    char command[24];
+    bool restart;
+
+    /* It holds either its edits or, as an anchor, the whole state after them. A restart always has
+     * an anchor, and other entries now and then, so that a history can be cut short there. */
+    State *anchor;
+    Edit *edits;
+    size_t edit_count;
+
+    bool sets_template;
+    Cells *template_before, *template_after;
+
+    /* entry_create fills these in. */
+    size_t size;
+    atomic_uint references;
+} Entry;
+
+/* Makes a lasting copy, with references of its own. */
+Entry *entry_create(Work *work, const Entry *draft);
+Entry *entry_retain(const Entry *entry);
+void entry_release(Entry *entry);
+
+/* The position just after it. */
+Position entry_position(const Entry *entry);
+/* Changes `*state`, or fails and changes nothing. */
+bool entry_apply(Work *work, const Entry *entry, State *state);

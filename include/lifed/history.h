@@ -1,0 +1,70 @@
+/*
+ * History is a list of entries, with stepping implied between them. Life is deterministic, so that
+ * is enough to rebuild any point exactly; checkpoints only make it quick, and can always be dropped.
+ * Storing each generation's changes would fill the same budget in a few thousand generations.
+ *
+ * It holds no current position: a Player (player.h) moves through it. A copy shares the entries
+ * and checkpoints, so a command changes a copy, and a query replays one.
+ */
+#pragma once
+
+#include "lifed/entry.h"
+
+typedef struct History History;
+
+/* `first` has an anchor. `memory` is the limit of the session, of which history takes a part. */
+History *history_create(Work *work, const Entry *first, size_t memory);
+History *history_copy(Work *work, const History *history);
+void history_destroy(History *history);
+
+size_t history_count(const History *history);
+/* Borrowed, oldest first. */
+Entry *const *history_entries(const History *history);
+/* The index of the entry that a position follows. */
+size_t history_index(const History *history, Position position);
+/* The latest entry with an anchor, at or before a position. */
+const Entry *history_anchor(const History *history, Position position);
+/* Whether a position lies on the path that the entries mark out, or onward from a run's end. */
+bool history_holds(const History *history, Position position);
+/* The furthest point reached after the last entry. */
+Position history_end(const History *history);
+
+typedef struct {
+    int64_t run, first, last;
+    bool can_undo, can_redo;
+    int64_t later_edits; /* how many a step, a play or an edit from here would drop */
+} HistorySummary;
+
+HistorySummary history_summary(const History *history, Position position);
+/* A generation of the run that `position` is in, from its first on, after all edits made there. */
+Position history_locate(const History *history, Position position, int64_t generation);
+
+/* Notes that stepping has got this far. */
+void history_reach(History *history, Position position);
+/* Drops all that follows a position. */
+void history_cut(History *history, Position position);
+/* Whether the next entry should have an anchor, given the state after it. */
+bool history_wants_anchor(const History *history, Work *work, const State *state);
+/* Adds an entry made at history_end. Returns false, and changes nothing, if it does not fit there. */
+bool history_append(History *history, Work *work, const Entry *entry);
+/* Drops the oldest entries while they fill their budget. */
+void history_trim(History *history);
+
+/* Offers a state, with the stepping time since the checkpoint before. It may be passed over. */
+void history_add_checkpoint(History *history, Work *work, Position position, const State *state,
+                            int64_t effort);
+/* Roughly the stepping time between two positions, in nanoseconds. */
+int64_t history_effort(const History *history, Position from, Position to);
+
+typedef struct {
+    int64_t generation;
+    double population;
+} PopulationPoint;
+
+enum { HISTORY_MAX_SAMPLES = 1024 };
+
+/* Keeps some of the populations met in passing, for the latest run that it was told of. */
+void history_note_population(History *history, Position position, double population);
+/* Those of the run that `position` is in, in order. Returns how many. */
+size_t history_samples(const History *history, Position position,
+                       PopulationPoint points[HISTORY_MAX_SAMPLES]);

@@ -1,0 +1,75 @@
+#include "lifed/edit.h"
+
+void edit_release(Edit *edit) {
+    cells_replace(&edit->mask, NULL);
+    cells_replace(&edit->cells, NULL);
+}
+
+Cells *edit_cells(Work *work, const Edit *edit, const Cells *cells) {
+    if (edit->kind == EDIT_TOGGLE) {
+        return cells_xor(work, cells, edit->cells);
+    }
+    if (edit->kind == EDIT_WORLD) {
+        return cells_clip(work, cells, board_region(&edit->board));
+    }
+    Cells *result = cells_subtract(work, cells, edit->mask);
+    cells_replace(&result, cells_overlay(work, result, edit->cells));
+    return result;
+}
+
+static void exchange_marks(Work *work, const Cells *mask, State *state) {
+    Cells *changed = cells_xor(work, state->now, state->before);
+    cells_replace(&changed, cells_intersect(work, changed, mask));
+    cells_replace(&changed, cells_flatten(work, changed));
+    cells_replace(&state->now, cells_xor(work, state->now, changed));
+    cells_replace(&state->before, cells_xor(work, state->before, changed));
+    cells_release(changed);
+}
+
+/* A cell that an edit brings to life or kills has no past: it is New, or plainly empty. */
+static void paint(Work *work, const Edit *edit, State *state) {
+    Cells *now = edit_cells(work, edit, state->now);
+    Cells *changed = cells_xor(work, state->now, now);
+    cells_replace(&state->before, cells_subtract(work, state->before, changed));
+    cells_replace(&state->now, now);
+    cells_release(changed);
+}
+
+bool edit_apply(Work *work, const Edit *edit, State *state) {
+    State edited = state_retain(state);
+    if (edit->kind == EDIT_EXCHANGE) {
+        exchange_marks(work, edit->mask, &edited);
+    } else if (edit->kind == EDIT_PAINT || edit->kind == EDIT_TOGGLE) {
+        paint(work, edit, &edited);
+    } else {
+        cells_replace(&edited.now, edit_cells(work, edit, edited.now));
+        cells_replace(&edited.before, edit_cells(work, edit, edited.before));
+    }
+    if (edit->kind == EDIT_WORLD) {
+        edited.rule = edit->rule;
+        edited.board = edit->board;
+    }
+    if (!work_ok(work) || !state_check(work, &edited)) {
+        state_release(&edited);
+        return false;
+    }
+    state_replace(state, edited);
+    return true;
+}
+
+bool check_states(Work *work, const Rule *rule, const Cells *cells) {
+    return cells_max_state(cells) < rule->states ||
+           work_fail(work, ERROR_INVALID, "The cells use state %d, but %s has only states 0 to %d.",
+                     cells_max_state(cells), rule->name, rule->states - 1);
+}
+
+bool state_check(Work *work, const State *state) {
+    if (state->rule.is_saga && !board_is_finite(&state->board)) {
+        return work_fail(work, ERROR_INVALID, "%s needs a board with a width and a height.",
+                         state->rule.name);
+    }
+    if (!region_contains(board_region(&state->board), cells_bounds(state->now))) {
+        return work_fail(work, ERROR_OFF_BOARD, "Some cells lie off the board.");
+    }
+    return check_states(work, &state->rule, state->now);
+}

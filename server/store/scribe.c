@@ -1,0 +1,232 @@
+#include "scribe.h"
+
+#include "lifed/log.h"
+#include "lifed/thread.h"
+
+enum { MAX_POSTED = 4096 };
+
+typedef enum { AWAITED, POSTED, INSISTENT } Manner;
+
+typedef struct Order {
+    Write write; /* NULL for a flush */
+    void *context;
+    Manner manner;
+    bool done;
+    Error error;
+    struct Order *next;
+} Order;
+
+struct Scribe {
+    Database *database;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t wake, finished;
+    Order *queue, **tail;
+    size_t posted;
+    bool stopping;
+    _Atomic uint64_t commits, failures;
+
+    /* The thread's own. */
+    Order *owed; /* insistent orders that have failed so far */
+    Order *first, *end;
+    bool failing;
+};
+
+static void write_orders(void *context, Work *work) {
+    Scribe *scribe = context;
+    for (Order *order = scribe->owed; order; order = order->next) {
+        order->write(scribe->database, work, order->context);
+    }
+    for (Order *order = scribe->first; order != scribe->end; order = order->next) {
+        if (order->write) {
+            order->write(scribe->database, work, order->context);
+        }
+    }
+}
+
+static void free_order(Order *order) {
+    budget_free(order->context);
+    budget_free(order);
+}
+
+static void forget_owed(Scribe *scribe) {
+    while (scribe->owed) {
+        Order *order = scribe->owed;
+        scribe->owed = order->next;
+        free_order(order);
+    }
+}
+
+static bool commit(Scribe *scribe, Order *first, Order *end) {
+    Work work = {0};
+    scribe->first = first;
+    scribe->end = end;
+    bool committed = database_transact(scribe->database, &work, write_orders, scribe);
+    for (Order *order = first; order != end; order = order->next) {
+        order->error = work.error;
+    }
+    if (committed) {
+        forget_owed(scribe);
+    }
+    atomic_fetch_add(committed ? &scribe->commits : &scribe->failures, 1);
+    return committed;
+}
+
+static void commit_singly(Scribe *scribe, Order *order) {
+    bool committed = commit(scribe, order, order->next);
+    if (!committed && order->manner == INSISTENT) {
+        database_keep_reserve(scribe->database, false);
+        committed = commit(scribe, order, order->next);
+    }
+    if (!committed && !scribe->failing) {
+        log_error("%s Changes are refused until it recovers.", order->error.message);
+        scribe->failing = true;
+    }
+}
+
+static void commit_all(Scribe *scribe, Order *orders) {
+    if (orders->next && commit(scribe, orders, NULL)) {
+        return;
+    }
+    for (Order *order = orders; order; order = order->next) {
+        if (order->write) {
+            commit_singly(scribe, order);
+        }
+    }
+}
+
+/* Under the lock, since a waiter's order is gone as soon as it sees `done`. */
+static void finish(Scribe *scribe, Order *orders) {
+    for (Order *order = orders, *next; order; order = next) {
+        next = order->next;
+        order->done = true;
+        scribe->posted -= order->manner == POSTED;
+        if (order->manner == INSISTENT && order->error.code != ERROR_NONE) {
+            order->next = scribe->owed;
+            scribe->owed = order;
+        } else if (order->manner != AWAITED) {
+            free_order(order);
+        }
+    }
+    pthread_cond_broadcast(&scribe->finished);
+}
+
+static void *serve(void *context) {
+    Scribe *scribe = context;
+    bool may_shrink = false;
+    pthread_mutex_lock(&scribe->lock);
+    while (scribe->queue || !scribe->stopping) {
+        Order *orders = scribe->queue;
+        if (!orders && !may_shrink) {
+            pthread_cond_wait(&scribe->wake, &scribe->lock);
+            continue;
+        }
+        scribe->queue = NULL;
+        scribe->tail = &scribe->queue;
+        pthread_mutex_unlock(&scribe->lock);
+        uint64_t commits = scribe->commits, failures = scribe->failures;
+        if (orders) {
+            commit_all(scribe, orders);
+        }
+        if (scribe->commits > commits && scribe->failures == failures) {
+            database_keep_reserve(scribe->database, true);
+            scribe->failing = false;
+        }
+        may_shrink = orders || database_shrink(scribe->database);
+        pthread_mutex_lock(&scribe->lock);
+        finish(scribe, orders);
+    }
+    pthread_mutex_unlock(&scribe->lock);
+    if (scribe->owed && !commit(scribe, NULL, NULL)) {
+        log_error("The disk would not take a deletion, so that session will be back.");
+    }
+    forget_owed(scribe);
+    return NULL;
+}
+
+Scribe *scribe_start(Work *work, Database *database) {
+    Scribe *scribe = work_alloc_zeroed(work, 1, sizeof *scribe);
+    if (!scribe) {
+        return NULL;
+    }
+    scribe->database = database;
+    scribe->tail = &scribe->queue;
+    pthread_mutex_init(&scribe->lock, NULL);
+    pthread_cond_init(&scribe->wake, NULL);
+    pthread_cond_init(&scribe->finished, NULL);
+    if (!thread_start(&scribe->thread, "store", serve, scribe)) {
+        work_fail(work, ERROR_SYSTEM, "The system refused to start a thread.");
+        budget_free(scribe);
+        return NULL;
+    }
+    return scribe;
+}
+
+void scribe_stop(Scribe *scribe) {
+    if (!scribe) {
+        return;
+    }
+    pthread_mutex_lock(&scribe->lock);
+    scribe->stopping = true;
+    pthread_cond_signal(&scribe->wake);
+    pthread_mutex_unlock(&scribe->lock);
+    pthread_join(scribe->thread, NULL);
+    pthread_cond_destroy(&scribe->wake);
+    pthread_cond_destroy(&scribe->finished);
+    pthread_mutex_destroy(&scribe->lock);
+    budget_free(scribe);
+}
+
+static void enqueue(Scribe *scribe, Order *order) {
+    *scribe->tail = order;
+    scribe->tail = &order->next;
+    pthread_cond_signal(&scribe->wake);
+}
+
+bool scribe_write(Scribe *scribe, Work *work, Write write, void *context) {
+    if (!work_ok(work)) {
+        return false;
+    }
+    Order order = {.write = write, .context = context, .manner = AWAITED};
+    pthread_mutex_lock(&scribe->lock);
+    enqueue(scribe, &order);
+    while (!order.done) {
+        pthread_cond_wait(&scribe->finished, &scribe->lock);
+    }
+    pthread_mutex_unlock(&scribe->lock);
+    return order.error.code == ERROR_NONE ||
+           work_fail(work, ERROR_STORAGE, "%s Nothing was changed.", order.error.message);
+}
+
+static void leave_order(Scribe *scribe, Work *work, Order wanted) {
+    Order *order = work_alloc(work, sizeof *order);
+    if (!order) {
+        budget_free(wanted.context);
+        return;
+    }
+    *order = wanted;
+    pthread_mutex_lock(&scribe->lock);
+    if (order->manner == POSTED && scribe->posted == MAX_POSTED) {
+        free_order(order);
+    } else {
+        scribe->posted += order->manner == POSTED;
+        enqueue(scribe, order);
+    }
+    pthread_mutex_unlock(&scribe->lock);
+}
+
+void scribe_post(Scribe *scribe, Work *work, Write write, void *context) {
+    leave_order(scribe, work, (Order){.write = write, .context = context, .manner = POSTED});
+}
+
+void scribe_insist(Scribe *scribe, Work *work, Write write, void *context) {
+    leave_order(scribe, work, (Order){.write = write, .context = context, .manner = INSISTENT});
+}
+
+void scribe_flush(Scribe *scribe) {
+    scribe_write(scribe, &(Work){0}, NULL, NULL);
+}
+
+StoreCounts scribe_counts(const Scribe *scribe) {
+    return (StoreCounts){scribe->commits, scribe->failures};
+}

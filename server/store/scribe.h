@@ -1,0 +1,29 @@
+/*
+ * The one thread that writes. It runs all the waiting writes as one transaction, so that they share
+ * one wait for the disk, and runs them singly if that fails, so that one cannot fail the others.
+ */
+#pragma once
+
+#include "database.h"
+#include "lifed/store.h"
+
+typedef struct Scribe Scribe;
+
+/* It may be called more than once, but takes effect once at most. */
+typedef void (*Write)(Database *database, Work *work, void *context);
+
+Scribe *scribe_start(Work *work, Database *database);
+/* Writes what is waiting first. */
+void scribe_stop(Scribe *scribe);
+
+/* Waits until it is committed. A failure is ERROR_STORAGE. */
+bool scribe_write(Scribe *scribe, Work *work, Write write, void *context);
+/* Does not wait. It takes over `context`, a block of a budget, and may drop the write if too many
+ * are waiting. */
+void scribe_post(Scribe *scribe, Work *work, Write write, void *context);
+/* Like scribe_post, for a write that frees space. It is tried with every later one until it holds. */
+void scribe_insist(Scribe *scribe, Work *work, Write write, void *context);
+/* Waits for all that came before. */
+void scribe_flush(Scribe *scribe);
+
+StoreCounts scribe_counts(const Scribe *scribe);
