@@ -94,5 +94,7 @@ typedef struct {
 /* As the API spells it. The two without a spelling there are "configure" and "load". */
 const char *command_name(CommandKind kind);
 bool command_moves_in_time(CommandKind kind);
+/* Whether it leaves the world alone, and so gets through during a job. */
+bool command_is_setting(CommandKind kind);
 /* Releases its cells and its world. */
 void command_release(Command *command);

@@ -6,7 +6,8 @@
 
 #include "lifed/edit.h"
 
-/* A point in history: after the entry with this id, at this generation. Later points are greater. */
+/* A point in history: after the entry with this id, at this generation. Later points are greater.
+ */
 typedef struct {
     int64_t entry, generation;
 } Position;

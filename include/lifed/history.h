@@ -1,7 +1,8 @@
 /*
  * History is a list of entries, with stepping implied between them. Life is deterministic, so that
- * is enough to rebuild any point exactly; checkpoints only make it quick, and can always be dropped.
- * Storing each generation's changes would fill the same budget in a few thousand generations.
+ * is enough to rebuild any point exactly; checkpoints only make it quick, and can always be
+ * dropped. Storing each generation's changes would fill the same budget in a few thousand
+ * generations.
  *
  * It holds no current position: a Player (player.h) moves through it. A copy shares the entries
  * and checkpoints, so a command changes a copy, and a query replays one.
@@ -45,7 +46,8 @@ void history_reach(History *history, Position position);
 void history_cut(History *history, Position position);
 /* Whether the next entry should have an anchor, given the state after it. */
 bool history_wants_anchor(const History *history, Work *work, const State *state);
-/* Adds an entry made at history_end. Returns false, and changes nothing, if it does not fit there. */
+/* Adds an entry made at history_end. Returns false, and changes nothing, if it does not fit there.
+ */
 bool history_append(History *history, Work *work, const Entry *entry);
 /* Drops the oldest entries while they fill their budget. */
 void history_trim(History *history);
@@ -61,7 +63,9 @@ typedef struct {
     double population;
 } PopulationPoint;
 
-enum { HISTORY_MAX_SAMPLES = 1024 };
+enum {
+    HISTORY_MAX_SAMPLES = 1024
+};
 
 /* Keeps some of the populations met in passing, for the latest run that it was told of. */
 void history_note_population(History *history, Position position, double population);

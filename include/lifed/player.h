@@ -46,7 +46,8 @@ const State *player_state(const Player *player);
  */
 typedef struct AgeSearch AgeSearch;
 
-AgeSearch *age_search_create(Work *work, const History *history, Position position, int64_t min_age);
+AgeSearch *age_search_create(Work *work, const History *history, Position position,
+                             int64_t min_age);
 void age_search_destroy(AgeSearch *search);
 /* Returns whether it has finished. */
 bool age_search_run(AgeSearch *search, Work *work, History *history, int64_t yield_at);

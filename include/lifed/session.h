@@ -71,6 +71,8 @@ void session_touch(Session *session);
 /* Counts a viewer in (1) or out (-1). */
 void session_count_viewer(Session *session, int change);
 int session_viewers(const Session *session);
+/* The same for one who gets frames, but is not counted and does not put off the idle pause. */
+void session_count_onlooker(Session *session, int change);
 /* Counts a watcher of the `next` layer in or out. A snapshot that has it follows soon. */
 void session_count_next_watcher(Session *session, int change);
 

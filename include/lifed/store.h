@@ -12,7 +12,10 @@
 
 typedef struct Store Store;
 
-enum { STORE_VERSION = 1, STORE_MAX_LINKS = 256 };
+enum {
+    STORE_VERSION = 1,
+    STORE_MAX_LINKS = 256
+};
 
 typedef struct {
     int64_t key; /* the store's own name for it, since an id can be used again */
@@ -62,7 +65,7 @@ void store_flush(Store *store);
 /* Keeps a state to replay from. `effort` is the stepping time from the start of history to it. */
 bool store_add_checkpoint(Store *store, Work *work, int64_t key, Position position,
                           const State *state, int64_t effort);
-/* Cannot fail: if the disk refuses, it is done along with the next write that succeeds. */
+/* Cannot fail: if the disk refuses, it is tried again before each later write. */
 void store_delete(Store *store, int64_t key);
 
 /* All of it is lent for the call. Each fails the Work to give the session up. */

@@ -10,13 +10,15 @@ struct AgeSearch {
     Cells *survivors;
 };
 
-AgeSearch *age_search_create(Work *work, const History *history, Position position, int64_t min_age) {
+AgeSearch *age_search_create(Work *work, const History *history, Position position,
+                             int64_t min_age) {
     int64_t start = position.generation - min_age + 1;
     HistorySummary summary = history_summary(history, position);
     const Entry *oldest = history_entries(history)[0];
     if (start < summary.first && oldest->run == summary.run && !oldest->restart) {
         work_fail(work, ERROR_INVALID,
-                  "History now starts at generation %" PRId64 ", so it tells ages only up to %" PRId64 ".",
+                  "History now starts at generation %" PRId64
+                  ", so it tells ages only up to %" PRId64 ".",
                   summary.first, position.generation - summary.first + 1);
         error_blame(&work->error, "min_age");
     }
@@ -47,12 +49,14 @@ void age_search_destroy(AgeSearch *search) {
 bool age_search_run(AgeSearch *search, Work *work, History *history, int64_t yield_at) {
     while (search->generation < search->end.generation) {
         Position target = history_locate(history, search->end, search->generation);
-        if (clock_now() >= yield_at || !player_move(search->player, work, history, target, yield_at) ||
+        if (clock_now() >= yield_at ||
+            !player_move(search->player, work, history, target, yield_at) ||
             !player_show(search->player, work, history)) {
             return false;
         }
         const State *state = player_state(search->player);
-        Cells *kept = cells_intersect(work, search->generation == search->start ? state->now : search->survivors, state->now);
+        Cells *kept = cells_intersect(
+            work, search->generation == search->start ? state->now : search->survivors, state->now);
         cells_replace(&search->survivors, cells_intersect(work, kept, state->before));
         cells_release(kept);
         search->generation = search->survivors ? search->generation + 1 : search->end.generation;

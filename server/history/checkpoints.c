@@ -4,7 +4,11 @@
 
 #include "timeline.h"
 
-enum { MAX_SPREAD = 512, MAX_NEAR = 12, NEAR_SHARE = 4 };
+enum {
+    MAX_SPREAD = 512,
+    MAX_NEAR = 12,
+    NEAR_SHARE = 4
+};
 
 bool checkpoints_copy(Work *work, CheckpointList *to, const CheckpointList *from) {
     if (!work_reserve(work, &to->items, &to->capacity, from->count, sizeof(Checkpoint))) {
@@ -81,7 +85,8 @@ static size_t allowance(const History *history, const Work *work, size_t one) {
 }
 
 /* Failing to keep a checkpoint is no failure of the caller's, so this has a Work of its own. */
-static Checkpoint *insert(CheckpointList *list, Budget *budget, size_t index, Checkpoint checkpoint) {
+static Checkpoint *insert(CheckpointList *list, Budget *budget, size_t index,
+                          Checkpoint checkpoint) {
     Work work = {.budget = budget};
     checkpoint.state.before = checkpoint.has_marks ? checkpoint.state.before : NULL;
     checkpoint.size = sizeof checkpoint + cells_size(&work, checkpoint.state.now) +
@@ -124,7 +129,8 @@ void history_add_checkpoint(History *history, Work *work, Position position, con
     /* Among edits with no step between them, a checkpoint without marks would never serve. */
     const Entry *entry = history->entries[history_index(history, position)];
     bool has_marks = position_equal(entry_position(entry), position);
-    Checkpoint *added = insert(list, work->budget, index, (Checkpoint){position, *state, has_marks, 0, effort});
+    Checkpoint *added =
+        insert(list, work->budget, index, (Checkpoint){position, *state, has_marks, 0, effort});
     if (!added) {
         return;
     }
@@ -144,7 +150,8 @@ void checkpoints_add_near(History *history, Work *work, Position position, const
             remove_at(list, i);
         }
     }
-    Checkpoint *added = insert(list, work->budget, list->count, (Checkpoint){position, *state, true, 0, 0});
+    Checkpoint *added =
+        insert(list, work->budget, list->count, (Checkpoint){position, *state, true, 0, 0});
     size_t bytes = allowance(history, work, added ? added->size : 0) / NEAR_SHARE;
     while (list->count > MAX_NEAR || list->bytes > bytes) {
         remove_at(list, 0);
@@ -155,7 +162,8 @@ static bool improves(const History *history, const Checkpoint *candidate, const 
                      Position target) {
     Position position = candidate->position;
     return position_before(best->position, position) && !position_before(target, position) &&
-           (candidate->has_marks || timeline_next_stop(history, position, target) > position.generation);
+           (candidate->has_marks ||
+            timeline_next_stop(history, position, target) > position.generation);
 }
 
 Checkpoint checkpoints_origin(const History *history, Position target) {

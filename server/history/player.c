@@ -8,7 +8,9 @@
 
 /* Checkpoints lie at least this far apart, and take no more than one part in this many. */
 #define MIN_CHECKPOINT_EFFORT (2 * MILLISECOND)
-enum { CHECKPOINT_COST_RATIO = 40 };
+enum {
+    CHECKPOINT_COST_RATIO = 40
+};
 /* The engine is called for this long at most, so that checkpoints are not missed. */
 #define LONGEST_STRETCH (20 * MILLISECOND)
 
@@ -156,7 +158,8 @@ static void choose_start(Player *player, Work *work, History *history, Position 
 }
 
 static int64_t checkpoint_effort(const Player *player, const History *history) {
-    return MAX(MAX(MIN_CHECKPOINT_EFFORT, history->spacing), CHECKPOINT_COST_RATIO * player->show_cost);
+    return MAX(MAX(MIN_CHECKPOINT_EFFORT, history->spacing),
+               CHECKPOINT_COST_RATIO * player->show_cost);
 }
 
 /* Counts the time spent since `start`, and leaves a checkpoint when that is worth its cost. */
@@ -201,7 +204,8 @@ static int64_t next_trail_stop(const Player *player, Position target) {
     return target.generation;
 }
 
-static void advance(Player *player, Work *work, History *history, Position target, int64_t yield_at) {
+static void advance(Player *player, Work *work, History *history, Position target,
+                    int64_t yield_at) {
     if (!player->loaded && !load(player, work, player->shown_at, &player->shown)) {
         return;
     }

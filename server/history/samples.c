@@ -12,7 +12,8 @@ static void thin(Samples *samples) {
     samples->spacing = span / (HISTORY_MAX_SAMPLES / 2) + 1;
     size_t kept = 1;
     for (size_t i = 1; i < samples->count; i++) {
-        if (samples->points[i].generation - samples->points[kept - 1].generation >= samples->spacing) {
+        if (samples->points[i].generation - samples->points[kept - 1].generation >=
+            samples->spacing) {
             samples->points[kept++] = samples->points[i];
         }
     }
@@ -51,7 +52,8 @@ void samples_cut(History *history, Position position) {
         samples->count = 0;
     }
     size_t count = samples->count;
-    while (samples->count > 0 && samples->points[samples->count - 1].generation >= position.generation) {
+    while (samples->count > 0 &&
+           samples->points[samples->count - 1].generation >= position.generation) {
         samples->count--;
     }
     if (samples->count < count / 2) {

@@ -5,7 +5,8 @@
 
 History *history_create(Work *work, const Entry *first, size_t memory) {
     History *history = work_alloc_zeroed(work, 1, sizeof *history);
-    if (!history || !work_reserve(work, &history->entries, &history->capacity, 1, sizeof(Entry *))) {
+    if (!history ||
+        !work_reserve(work, &history->entries, &history->capacity, 1, sizeof(Entry *))) {
         history_destroy(history);
         return NULL;
     }
@@ -124,7 +125,8 @@ HistorySummary history_summary(const History *history, Position position) {
 
 Position history_locate(const History *history, Position position, int64_t generation) {
     int64_t run = history->entries[history_index(history, position)]->run;
-    return (Position){history->entries[search(history, follows_in_run, run, generation)]->id, generation};
+    return (Position){history->entries[search(history, follows_in_run, run, generation)]->id,
+                      generation};
 }
 
 int64_t timeline_next_stop(const History *history, Position position, Position target) {
@@ -170,7 +172,8 @@ bool history_append(History *history, Work *work, const Entry *entry) {
         !(entry->restart ? restarts : continues)) {
         return work_fail(work, ERROR_DAMAGED, "The entries of its history are out of order.");
     }
-    if (!work_reserve(work, &history->entries, &history->capacity, history->count + 1, sizeof(Entry *))) {
+    if (!work_reserve(work, &history->entries, &history->capacity, history->count + 1,
+                      sizeof(Entry *))) {
         return false;
     }
     history->entries[history->count++] = entry_retain(entry);

@@ -5,12 +5,15 @@
 
 #define HISTORY_BUDGET ((size_t)64 << 20)
 /* A large world gets room for this many checkpoints, or entries, even beyond that budget. */
-enum { HISTORY_MIN_ITEMS = 8 };
+enum {
+    HISTORY_MIN_ITEMS = 8
+};
 
 typedef struct {
     Position position;
     State state;
-    /* Without marks it lacks `before`, which halves it. It then serves only where a step follows. */
+    /* Without marks it lacks `before`, which halves it. It then serves only where a step follows.
+     */
     bool has_marks;
     size_t size;
     int64_t effort; /* stepping time since the checkpoint before */

@@ -20,7 +20,8 @@ static size_t measure_cells(Work *work, const Entry *entry) {
 
 Entry *entry_create(Work *work, const Entry *draft) {
     size_t cells = measure_cells(work, draft);
-    size_t block = sizeof(Entry) + (draft->anchor ? sizeof(State) : draft->edit_count * sizeof(Edit));
+    size_t block =
+        sizeof(Entry) + (draft->anchor ? sizeof(State) : draft->edit_count * sizeof(Edit));
     Entry *entry = work_alloc(work, block);
     if (!entry) {
         return NULL;

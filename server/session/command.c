@@ -21,6 +21,10 @@ bool command_moves_in_time(CommandKind kind) {
     return kind <= COMMAND_REDO;
 }
 
+bool command_is_setting(CommandKind kind) {
+    return kind == COMMAND_COLOURS || kind == COMMAND_SPEED || kind == COMMAND_CONFIGURE;
+}
+
 void command_release(Command *command) {
     cells_replace(&command->cells, NULL);
     cells_replace(&command->blanks, NULL);

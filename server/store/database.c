@@ -16,7 +16,12 @@
 #define RESERVE_NAME "reserve"
 #define APPLICATION_ID 0x4c696665 /* "Life" */
 
-enum { MAX_STATEMENTS = 32, RESERVE_SIZE = 2 << 20, SPARE_PAGES = 1024, BUSY_MILLISECONDS = 2000 };
+enum {
+    MAX_STATEMENTS = 32,
+    RESERVE_SIZE = 2 << 20,
+    SPARE_PAGES = 1024,
+    BUSY_MILLISECONDS = 2000
+};
 
 /* Step n takes a store from version n to n + 1. A step never changes once it is released. */
 static const char *const MIGRATIONS[STORE_VERSION] = {
@@ -53,17 +58,22 @@ static bool check(Database *database, Work *work, int result) {
 }
 
 static bool run_script(Database *database, Work *work, const char *sql) {
-    return work_ok(work) && check(database, work, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
+    return work_ok(work) &&
+           check(database, work, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
 }
 
-sqlite3_stmt *database_query(Database *database, Work *work, const char *sql, Parameters parameters) {
+sqlite3_stmt *database_query(Database *database, Work *work, const char *sql,
+                             Parameters parameters) {
     size_t slot = 0;
-    while (slot < MAX_STATEMENTS && database->prepared[slot].sql && database->prepared[slot].sql != sql) {
+    while (slot < MAX_STATEMENTS && database->prepared[slot].sql &&
+           database->prepared[slot].sql != sql) {
         slot++;
     }
     assert(slot < MAX_STATEMENTS);
     sqlite3_stmt **statement = &database->prepared[slot].statement;
-    if (!work_ok(work) || (!*statement && !check(database, work, sqlite3_prepare_v2(database->sqlite, sql, -1, statement, NULL)))) {
+    if (!work_ok(work) ||
+        (!*statement &&
+         !check(database, work, sqlite3_prepare_v2(database->sqlite, sql, -1, statement, NULL)))) {
         return NULL;
     }
     database->prepared[slot].sql = sql;
@@ -72,7 +82,8 @@ sqlite3_stmt *database_query(Database *database, Work *work, const char *sql, Pa
         if (i < (int)COUNT_OF(parameters.numbers)) {
             sqlite3_bind_int64(*statement, i + 1, parameters.numbers[i]);
         } else {
-            sqlite3_bind_blob64(*statement, i + 1, parameters.bytes, parameters.size, SQLITE_STATIC);
+            sqlite3_bind_blob64(*statement, i + 1, parameters.bytes, parameters.size,
+                                SQLITE_STATIC);
         }
     }
     return *statement;
@@ -89,7 +100,8 @@ bool database_next(Database *database, Work *work, sqlite3_stmt *statement) {
 
 int64_t database_number(Database *database, Work *work, const char *sql, Parameters parameters) {
     sqlite3_stmt *statement = database_query(database, work, sql, parameters);
-    int64_t number = database_next(database, work, statement) ? sqlite3_column_int64(statement, 0) : 0;
+    int64_t number =
+        database_next(database, work, statement) ? sqlite3_column_int64(statement, 0) : 0;
     sqlite3_reset(statement);
     return number;
 }
@@ -99,11 +111,13 @@ bool database_run(Database *database, Work *work, const char *sql, Parameters pa
     return work_ok(work);
 }
 
-bool database_transact(Database *database, Work *work, void (*write)(void *context, Work *work), void *context) {
+bool database_transact(Database *database, Work *work, void (*write)(void *context, Work *work),
+                       void *context) {
     if (database_run(database, work, "BEGIN IMMEDIATE", (Parameters){0})) {
         write(context, work);
     }
-    if (!database_run(database, work, "COMMIT", (Parameters){0}) && !sqlite3_get_autocommit(database->sqlite)) {
+    if (!database_run(database, work, "COMMIT", (Parameters){0}) &&
+        !sqlite3_get_autocommit(database->sqlite)) {
         sqlite3_exec(database->sqlite, "ROLLBACK", NULL, NULL, NULL);
     }
     return work_ok(work);
@@ -125,7 +139,8 @@ void database_keep_reserve(Database *database, bool keep) {
 
 bool database_shrink(Database *database) {
     Work work = {0};
-    return database_number(database, &work, "PRAGMA freelist_count", (Parameters){0}) > SPARE_PAGES &&
+    return database_number(database, &work, "PRAGMA freelist_count", (Parameters){0}) >
+               SPARE_PAGES &&
            run_script(database, &work, "PRAGMA incremental_vacuum(256)");
 }
 
@@ -147,11 +162,16 @@ static bool make_folders(const char *folder) {
 
 static bool open_file(Database *database, Work *work, const char *folder) {
     database->folder = make_folders(folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (database->folder >= 0 && flock(database->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        return work_fail(work, ERROR_CONFLICT, "Another lifed is using it. Stop that one, or choose another folder with --data.");
+    if (database->folder >= 0 && flock(database->folder, LOCK_EX | LOCK_NB) != 0 &&
+        errno == EWOULDBLOCK) {
+        return work_fail(
+            work, ERROR_CONFLICT,
+            "Another lifed is using it. Stop that one, or choose another folder with --data.");
     }
     /* Made here so that only its owner can read the tokens in it. */
-    int file = database->folder < 0 ? -1 : openat(database->folder, FILE_NAME, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int file = database->folder < 0
+                   ? -1
+                   : openat(database->folder, FILE_NAME, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0) {
         return work_fail(work, ERROR_STORAGE, "%s.", strerror(errno));
     }
@@ -159,7 +179,8 @@ static bool open_file(Database *database, Work *work, const char *folder) {
     char path[PATH_MAX + sizeof "./" FILE_NAME];
     /* The "./" keeps SQLite from reading a name that starts with "file:" as a URI. */
     snprintf(path, sizeof path, "%s%s/" FILE_NAME, *folder == '/' ? "" : "./", folder);
-    return check(database, work, sqlite3_open_v2(path, &database->sqlite, SQLITE_OPEN_READWRITE, NULL)) &&
+    return check(database, work,
+                 sqlite3_open_v2(path, &database->sqlite, SQLITE_OPEN_READWRITE, NULL)) &&
            check(database, work, sqlite3_busy_timeout(database->sqlite, BUSY_MILLISECONDS));
 }
 
@@ -173,29 +194,35 @@ static void migrate(void *context, Work *work) {
         run_script(database, work, MIGRATIONS[step]);
     }
     char stamp[96];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, STORE_VERSION);
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+             APPLICATION_ID, STORE_VERSION);
     run_script(database, work, stamp);
 }
 
 static bool prepare_schema(Database *database, Work *work) {
     int64_t version = read_version(database, work);
-    bool is_ours = database_number(database, work, "PRAGMA application_id", (Parameters){0}) == APPLICATION_ID;
-    bool is_empty = database_number(database, work, "SELECT count(*) FROM sqlite_master", (Parameters){0}) == 0;
+    bool is_ours =
+        database_number(database, work, "PRAGMA application_id", (Parameters){0}) == APPLICATION_ID;
+    bool is_empty =
+        database_number(database, work, "SELECT count(*) FROM sqlite_master", (Parameters){0}) == 0;
     if (is_ours ? version < 1 : !is_empty || version != 0) {
         return work_fail(work, ERROR_DAMAGED, "Its " FILE_NAME " belongs to another program.");
     }
     if (version > STORE_VERSION) {
-        return work_fail(work, ERROR_CONFLICT,
-                         "A newer lifed wrote it, in format version %d. This one reads up to version %d, "
-                         "and has changed nothing.", (int)version, STORE_VERSION);
+        return work_fail(
+            work, ERROR_CONFLICT,
+            "A newer lifed wrote it, in format version %d. This one reads up to version %d, "
+            "and has changed nothing.",
+            (int)version, STORE_VERSION);
     }
     if (is_empty) {
         run_script(database, work, "PRAGMA auto_vacuum = INCREMENTAL");
     }
     /* FULL, because NORMAL can lose a commit in a power cut. */
-    return run_script(database, work,
-                      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
-                      "PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY") &&
+    return run_script(
+               database, work,
+               "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
+               "PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY") &&
            (version == STORE_VERSION || database_transact(database, work, migrate, database));
 }
 
@@ -205,7 +232,8 @@ Database *database_open(Work *work, const char *folder) {
         return NULL;
     }
     if (!open_file(database, work, folder) || !prepare_schema(database, work)) {
-        error_set(&work->error, work->error.code, "Cannot use the data folder %s. %s", folder, work->error.message);
+        error_set(&work->error, work->error.code, "Cannot use the data folder %s. %s", folder,
+                  work->error.message);
         database_close(database);
         return NULL;
     }

@@ -6,7 +6,11 @@
 #include "lifed/work.h"
 
 /* These values are stored. Reading takes the items of a session in this order. */
-typedef enum { ITEM_TEMPLATE, ITEM_ENTRY, ITEM_CHECKPOINT } ItemKind;
+typedef enum {
+    ITEM_TEMPLATE,
+    ITEM_ENTRY,
+    ITEM_CHECKPOINT
+} ItemKind;
 
 typedef struct Database Database;
 
@@ -21,7 +25,8 @@ typedef struct {
 } Parameters;
 
 /* `sql` is a string constant. The statement is kept for next time, so reset it after use. */
-sqlite3_stmt *database_query(Database *database, Work *work, const char *sql, Parameters parameters);
+sqlite3_stmt *database_query(Database *database, Work *work, const char *sql,
+                             Parameters parameters);
 /* Whether there is another row. It resets the statement when there is none. */
 bool database_next(Database *database, Work *work, sqlite3_stmt *statement);
 bool database_run(Database *database, Work *work, const char *sql, Parameters parameters);
@@ -29,7 +34,8 @@ bool database_run(Database *database, Work *work, const char *sql, Parameters pa
 int64_t database_number(Database *database, Work *work, const char *sql, Parameters parameters);
 
 /* Runs `write` as one transaction. */
-bool database_transact(Database *database, Work *work, void (*write)(void *context, Work *work), void *context);
+bool database_transact(Database *database, Work *work, void (*write)(void *context, Work *work),
+                       void *context);
 
 /* Deleting needs a little room too. So a file holds some in reserve, to give up on a full disk. */
 void database_keep_reserve(Database *database, bool keep);

@@ -3,9 +3,15 @@
 #include "lifed/log.h"
 #include "lifed/thread.h"
 
-enum { MAX_POSTED = 4096 };
+enum {
+    MAX_POSTED = 4096
+};
 
-typedef enum { AWAITED, POSTED, INSISTENT } Manner;
+typedef enum {
+    AWAITED,
+    POSTED,
+    INSISTENT
+} Manner;
 
 typedef struct Order {
     Write write; /* NULL for a flush */
@@ -34,9 +40,6 @@ struct Scribe {
 
 static void write_orders(void *context, Work *work) {
     Scribe *scribe = context;
-    for (Order *order = scribe->owed; order; order = order->next) {
-        order->write(scribe->database, work, order->context);
-    }
     for (Order *order = scribe->first; order != scribe->end; order = order->next) {
         if (order->write) {
             order->write(scribe->database, work, order->context);
@@ -65,9 +68,6 @@ static bool commit(Scribe *scribe, Order *first, Order *end) {
     for (Order *order = first; order != end; order = order->next) {
         order->error = work.error;
     }
-    if (committed) {
-        forget_owed(scribe);
-    }
     atomic_fetch_add(committed ? &scribe->commits : &scribe->failures, 1);
     return committed;
 }
@@ -85,6 +85,9 @@ static void commit_singly(Scribe *scribe, Order *order) {
 }
 
 static void commit_all(Scribe *scribe, Order *orders) {
+    if (scribe->owed && commit(scribe, scribe->owed, NULL)) {
+        forget_owed(scribe);
+    }
     if (orders->next && commit(scribe, orders, NULL)) {
         return;
     }
@@ -137,7 +140,7 @@ static void *serve(void *context) {
         finish(scribe, orders);
     }
     pthread_mutex_unlock(&scribe->lock);
-    if (scribe->owed && !commit(scribe, NULL, NULL)) {
+    if (scribe->owed && !commit(scribe, scribe->owed, NULL)) {
         log_error("The disk would not take a deletion, so that session will be back.");
     }
     forget_owed(scribe);

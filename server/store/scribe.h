@@ -21,7 +21,7 @@ bool scribe_write(Scribe *scribe, Work *work, Write write, void *context);
 /* Does not wait. It takes over `context`, a block of a budget, and may drop the write if too many
  * are waiting. */
 void scribe_post(Scribe *scribe, Work *work, Write write, void *context);
-/* Like scribe_post, for a write that frees space. It is tried with every later one until it holds. */
+/* Like scribe_post, for a write that frees space. It is tried again until it holds. */
 void scribe_insist(Scribe *scribe, Work *work, Write write, void *context);
 /* Waits for all that came before. */
 void scribe_flush(Scribe *scribe);

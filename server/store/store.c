@@ -8,7 +8,8 @@
 
 /* A large value is written in parts before its item, so a crash can leave parts behind. */
 static void drop_stray_parts(Database *database) {
-    database_run(database, &(Work){0}, "DELETE FROM parts WHERE value NOT IN (SELECT value FROM items)", (Parameters){0});
+    database_run(database, &(Work){0},
+                 "DELETE FROM parts WHERE value NOT IN (SELECT value FROM items)", (Parameters){0});
 }
 
 static void open_database(Store *store, Work *work, const char *folder) {
@@ -16,10 +17,13 @@ static void open_database(Store *store, Work *work, const char *folder) {
     if (!database) {
         return;
     }
-    store->last_key = database_number(database, work, "SELECT seq FROM sqlite_sequence WHERE name = 'sessions'", (Parameters){0});
-    store->last_value = database_number(database, work,
-                                        "SELECT max(value) FROM (SELECT max(value) AS value FROM parts"
-                                        " UNION ALL SELECT max(value) FROM items)", (Parameters){0});
+    store->last_key = database_number(
+        database, work, "SELECT seq FROM sqlite_sequence WHERE name = 'sessions'", (Parameters){0});
+    store->last_value =
+        database_number(database, work,
+                        "SELECT max(value) FROM (SELECT max(value) AS value FROM parts"
+                        " UNION ALL SELECT max(value) FROM items)",
+                        (Parameters){0});
     drop_stray_parts(database);
     store->scribe = scribe_start(work, database);
 }
@@ -66,9 +70,11 @@ StoreCounts store_counts(const Store *store) {
 
 static void keep_token(Database *database, Work *work, void *context) {
     char *token = context;
-    database_run(database, work, "INSERT OR IGNORE INTO facts VALUES ('owner_token', CAST(?7 AS TEXT))",
+    database_run(database, work,
+                 "INSERT OR IGNORE INTO facts VALUES ('owner_token', CAST(?7 AS TEXT))",
                  (Parameters){.bytes = token, .size = strlen(token)});
-    sqlite3_stmt *rows = database_query(database, work, "SELECT value FROM facts WHERE name = 'owner_token'", (Parameters){0});
+    sqlite3_stmt *rows = database_query(
+        database, work, "SELECT value FROM facts WHERE name = 'owner_token'", (Parameters){0});
     while (database_next(database, work, rows)) {
         if (sqlite3_column_bytes(rows, 0) == TOKEN_SIZE - 1) {
             text_copy(token, TOKEN_SIZE, (const char *)sqlite3_column_text(rows, 0));
@@ -82,7 +88,10 @@ bool store_owner_token(Store *store, Work *work, char token[TOKEN_SIZE]) {
 }
 
 int64_t store_key_after(Store *store, Work *work, int64_t key) {
-    return store->database ? database_number(store->database, work, "SELECT min(key) FROM sessions WHERE key > ?1", (Parameters){.numbers = {key}}) : 0;
+    return store->database ? database_number(store->database, work,
+                                             "SELECT min(key) FROM sessions WHERE key > ?1",
+                                             (Parameters){.numbers = {key}})
+                           : 0;
 }
 
 /* Joins the blobs that a query gives. */
@@ -110,7 +119,8 @@ static void read_record(Store *store, Work *work, int64_t key, const StoreReader
     buffer_free(&bytes);
 }
 
-static void read_template_or_entry(Store *store, Work *work, ItemKind kind, int64_t value, const StoreReader *reader) {
+static void read_template_or_entry(Store *store, Work *work, ItemKind kind, int64_t value,
+                                   const StoreReader *reader) {
     Buffer bytes = fetch_value(store, work, value);
     Cells *cells = kind == ITEM_TEMPLATE ? decode_cells(work, &bytes) : NULL;
     Entry *entry = kind == ITEM_TEMPLATE ? NULL : decode_entry(work, &bytes);
@@ -125,7 +135,8 @@ static void read_template_or_entry(Store *store, Work *work, ItemKind kind, int6
 }
 
 /* A checkpoint only saves time, so the session can do without one that does not load. */
-static void read_checkpoint(Store *store, Work *work, int64_t value, int64_t effort, const StoreReader *reader) {
+static void read_checkpoint(Store *store, Work *work, int64_t value, int64_t effort,
+                            const StoreReader *reader) {
     Work attempt = *work;
     Buffer bytes = fetch_value(store, &attempt, value);
     Position position;
@@ -144,7 +155,8 @@ bool store_read(Store *store, Work *work, int64_t key, const StoreReader *reader
     read_record(store, work, key, reader);
     sqlite3_stmt *rows = database_query(store->database, work,
                                         "SELECT kind, value, effort FROM items WHERE session = ?1"
-                                        " ORDER BY kind, entry, generation", (Parameters){.numbers = {key}});
+                                        " ORDER BY kind, entry, generation",
+                                        (Parameters){.numbers = {key}});
     while (database_next(store->database, work, rows)) {
         ItemKind kind = (ItemKind)sqlite3_column_int(rows, 0);
         int64_t value = sqlite3_column_int64(rows, 1);

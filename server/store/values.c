@@ -62,7 +62,8 @@ Buffer encode_record(Work *work, const SessionRecord *record) {
     return wire_seal(&writer);
 }
 
-bool decode_record(Work *work, const Buffer *bytes, SessionRecord *record, Link links[STORE_MAX_LINKS]) {
+bool decode_record(Work *work, const Buffer *bytes, SessionRecord *record,
+                   Link links[STORE_MAX_LINKS]) {
     WireReader reader = wire_reader(work, bytes->data, bytes->size);
     get_text(&reader, record->id, sizeof record->id);
     get_settings(&reader, &record->settings);

@@ -1,4 +1,5 @@
-/* The four kinds of stored value, to and from bytes. A decoder that fails leaves nothing to free. */
+/* The four kinds of stored value, to and from bytes. A decoder that fails leaves nothing to free.
+ */
 #pragma once
 
 #include "lifed/buffer.h"
@@ -6,7 +7,8 @@
 
 Buffer encode_record(Work *work, const SessionRecord *record);
 /* The record's links point into `links`. */
-bool decode_record(Work *work, const Buffer *bytes, SessionRecord *record, Link links[STORE_MAX_LINKS]);
+bool decode_record(Work *work, const Buffer *bytes, SessionRecord *record,
+                   Link links[STORE_MAX_LINKS]);
 
 Buffer encode_cells(Work *work, const Cells *cells);
 Cells *decode_cells(Work *work, const Buffer *bytes);

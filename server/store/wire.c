@@ -4,8 +4,15 @@
 #include <libdeflate.h>
 #include <string.h>
 
-enum { NODE_EMPTY, NODE_FOLLOWS, FIRST_NODE_NUMBER };
-enum { LONGEST_VARINT = 10, CHECKSUM_SIZE = 4 };
+enum {
+    NODE_EMPTY,
+    NODE_FOLLOWS,
+    FIRST_NODE_NUMBER
+};
+enum {
+    LONGEST_VARINT = 10,
+    CHECKSUM_SIZE = 4
+};
 
 WireWriter wire_writer(Work *work) {
     return (WireWriter){.work = work, .numbers = {.key_words = 1}};
@@ -60,7 +67,8 @@ static void put_node(WireWriter *writer, const Node *node) {
         }
     }
     if (node_is_shared(node)) {
-        map_put(&writer->numbers, writer->work, &key, (MapValue){.number = (uint64_t)writer->node_count});
+        map_put(&writer->numbers, writer->work, &key,
+                (MapValue){.number = (uint64_t)writer->node_count});
     }
     writer->node_count++;
 }
@@ -173,9 +181,11 @@ static Node *get_node(WireReader *reader, int level) {
     for (int quadrant = 0; level > TILE_LEVEL && quadrant < 4; quadrant++) {
         children[quadrant] = get_node(reader, level - 1);
     }
-    Node *node = level > TILE_LEVEL ? node_create(reader->work, children[0], children[1], children[2], children[3])
-                                    : get_tile(reader);
-    if (work_reserve(reader->work, &reader->nodes, &reader->node_capacity, reader->node_count + 1, sizeof node)) {
+    Node *node = level > TILE_LEVEL
+                     ? node_create(reader->work, children[0], children[1], children[2], children[3])
+                     : get_tile(reader);
+    if (work_reserve(reader->work, &reader->nodes, &reader->node_capacity, reader->node_count + 1,
+                     sizeof node)) {
         reader->nodes[reader->node_count++] = cells_retain(node);
     }
     return node;
@@ -191,5 +201,6 @@ bool wire_close(WireReader *reader) {
         cells_release(reader->nodes[i]);
     }
     budget_free(reader->nodes);
-    return (reader->at == reader->end || wire_damaged(reader, "bytes left over")) && work_ok(reader->work);
+    return (reader->at == reader->end || wire_damaged(reader, "bytes left over")) &&
+           work_ok(reader->work);
 }
