@@ -33,6 +33,10 @@ Region node_bounds(const Node *node);
 /* Whether it has several references. A walk only needs to memoise the nodes that do. */
 bool node_is_shared(const Node *node);
 
+static inline int planes_for_state(int state) {
+    return state ? 32 - __builtin_clz((unsigned)state) : 0;
+}
+
 /* No more than its highest state needs; 0 for NULL. */
 int tile_planes(const Node *tile);
 /* 64 rows. All zero for a NULL tile or a plane that it lacks. */

@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <string.h>
+
 #include "lifed/board.h"
 
 typedef enum {
@@ -71,6 +73,10 @@ typedef struct {
 /* B3/S23. */
 Rule rule_life(void);
 bool rule_equal(const Rule *a, const Rule *b);
+/* Whether its two tables differ. Every period is then even. */
+static inline bool rule_alternates(const Rule *rule) {
+    return memcmp(rule->tables[0].bits, rule->tables[1].bits, sizeof rule->tables->bits) != 0;
+}
 /* The BLOCK_ bits of the cells that count as neighbours. */
 unsigned neighbourhood_mask(Neighbourhood neighbourhood);
 

@@ -31,10 +31,6 @@ static inline uint64_t column_mask(int64_t start, int64_t length) {
     return UINT64_MAX >> (TILE_SIZE - length) << start;
 }
 
-static inline int planes_for_state(int state) {
-    return state ? 32 - __builtin_clz((unsigned)state) : 0;
-}
-
 static inline Node *node_from_children(Work *work, Node *children[4]) {
     return node_create(work, children[0], children[1], children[2], children[3]);
 }

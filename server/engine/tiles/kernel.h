@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "../hashlife/leaf.h"
 #include "circuit.h"
 #include "lifed/node.h"
 
@@ -59,6 +60,8 @@ typedef struct {
     unsigned (*copy)(int planes, const uint64_t *from, const uint64_t *mask, uint64_t *out);
     /* The cells that are set in any plane. */
     int (*count)(int planes, const uint64_t *words);
+    /* HashLife's base case, with the circuits for leaving even and odd generations. */
+    void (*step_leaves)(const Circuit circuits[2], int states, const LeafStep *step);
 } Kernel;
 
 /* The word of a plane that holds row `y`. */

@@ -96,9 +96,7 @@ static TARGET unsigned run_life(const Circuit *circuit, uint64_t *const near[NEA
     return run_sums(NULL, near, from, out);
 }
 
-static TARGET unsigned run_counting(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
-                                    size_t from, uint64_t *out) {
-    Vector terms[TOTAL_PAIRS][4];
+INLINE void spread_terms(const Circuit *circuit, Vector terms[TOTAL_PAIRS][4]) {
     UNROLLED
     for (int pair = 0; pair < TOTAL_PAIRS; pair++) {
         UNROLLED
@@ -106,6 +104,12 @@ static TARGET unsigned run_counting(const Circuit *circuit, uint64_t *const near
             terms[pair][i] = splat(circuit->terms[pair][i]);
         }
     }
+}
+
+static TARGET unsigned run_counting(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
+                                    size_t from, uint64_t *out) {
+    Vector terms[TOTAL_PAIRS][4];
+    spread_terms(circuit, terms);
     return run_sums(terms, near, from, out);
 }
 
@@ -222,8 +226,11 @@ static TARGET int count(int planes, const uint64_t *words) {
     return total;
 }
 
+#include "../hashlife/leaf_body.h"
+
 #define KERNEL_NAMED(text)                                                                         \
     {                                                                                              \
         .name = (text), .lanes = LANES, .is_supported = is_supported,                              \
-        .run = {run_life, run_counting, run_diagram}, .decay = decay, .copy = copy, .count = count \
+        .run = {run_life, run_counting, run_diagram}, .decay = decay, .copy = copy,                \
+        .count = count, .step_leaves = step_leaves                                                 \
     }

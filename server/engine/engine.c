@@ -1,0 +1,234 @@
+/* The front: it picks a backend for each world, and under `auto` moves the world between them. */
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "backend.h"
+#include "footprint.h"
+#include "lifed/clock.h"
+#include "race.h"
+
+static const Backend *const BACKENDS[ENGINE_KIND_COUNT] = {
+    [ENGINE_TILES] = &TILES_BACKEND,
+    [ENGINE_HASHLIFE] = &HASHLIFE_BACKEND,
+};
+
+struct Engine {
+    EngineKind preference;
+    void *backends[ENGINE_KIND_COUNT];
+    bool loaded;
+    bool racing; /* whether both backends may have this world */
+    Race race;   /* says which one has it, racing or not */
+    /* The rule and board. In a race it also has the cells, from a load or a handover until the
+     * next generation: the backend that took them cannot be read before then. */
+    State world;
+    bool holds_cells;
+    bool rescued; /* at this generation */
+};
+
+static const Backend *backend(const Engine *engine) {
+    return BACKENDS[engine->race.running];
+}
+
+static void *instance(const Engine *engine) {
+    return engine->backends[engine->race.running];
+}
+
+static EngineKind rival(const Engine *engine) {
+    return engine->race.running == ENGINE_TILES ? ENGINE_HASHLIFE : ENGINE_TILES;
+}
+
+static void drop_backend(Engine *engine, EngineKind kind) {
+    BACKENDS[kind]->destroy(engine->backends[kind]);
+    engine->backends[kind] = NULL;
+}
+
+static bool load_backend(Engine *engine, Work *work, EngineKind kind, const State *state) {
+    if (!engine->backends[kind]) {
+        engine->backends[kind] = BACKENDS[kind]->create(work);
+    }
+    if (work_ok(work) && BACKENDS[kind]->load(engine->backends[kind], work, state)) {
+        return true;
+    }
+    drop_backend(engine, kind);
+    return false;
+}
+
+static void drop_cells(Engine *engine) {
+    state_release(&engine->world);
+    engine->holds_cells = false;
+}
+
+Engine *engine_create(Work *work, EngineKind kind) {
+    Engine *engine = work_alloc_zeroed(work, 1, sizeof *engine);
+    if (engine) {
+        engine->preference = kind;
+    }
+    return engine;
+}
+
+void engine_destroy(Engine *engine) {
+    if (engine) {
+        drop_backend(engine, ENGINE_TILES);
+        drop_backend(engine, ENGINE_HASHLIFE);
+        drop_cells(engine);
+        budget_free(engine);
+    }
+}
+
+bool engine_serves(EngineKind kind, const Rule *rule, const Board *board) {
+    return kind != ENGINE_HASHLIFE || (board->edges == EDGES_NONE && !rule->is_saga);
+}
+
+/* An edit leaves the race as it stands, and anything else starts a new one. */
+static void choose_backend(Engine *engine, Work *work, const State *state) {
+    bool serves = engine_serves(ENGINE_HASHLIFE, &state->rule, &state->board);
+    bool edited = engine->loaded && engine->racing &&
+                  state->generation == engine_generation(engine) &&
+                  rule_equal(&state->rule, &engine->world.rule);
+    engine->racing = serves && engine->preference == ENGINE_AUTO;
+    if (!engine->racing) {
+        bool hashes = serves && engine->preference == ENGINE_HASHLIFE;
+        engine->race = race_start(hashes ? ENGINE_HASHLIFE : ENGINE_TILES);
+        return;
+    }
+    Footprint footprint = footprint_measure(work, &state->rule, state->now);
+    if (footprint.repetitive && (!edited || !footprint.fits)) {
+        engine->race = race_start(ENGINE_HASHLIFE);
+    } else if (!edited) {
+        engine->race = race_start(ENGINE_TILES);
+    }
+}
+
+bool engine_load(Engine *engine, Work *work, const State *state) {
+    if (!work_ok(work)) {
+        return false;
+    }
+    choose_backend(engine, work, state);
+    drop_cells(engine);
+    drop_backend(engine, rival(engine));
+    engine->world = engine->racing ? state_retain(state) : (State){0};
+    engine->holds_cells = engine->racing;
+    engine->rescued = false;
+    engine->loaded = work_ok(work) && load_backend(engine, work, engine->race.running, state);
+    if (work->error.code == ERROR_MEMORY && engine->racing &&
+        engine->race.running == ENGINE_TILES) {
+        work_recover(work);
+        engine->race = race_start(ENGINE_HASHLIFE);
+        engine->loaded = load_backend(engine, work, ENGINE_HASHLIFE, state);
+    }
+    return engine->loaded;
+}
+
+/* Loads the world into the other backend if that can take it. The one running is left whole. */
+static bool load_rival(Engine *engine, Work *work, bool forced) {
+    if (!engine->holds_cells) {
+        engine->holds_cells = backend(engine)->read(instance(engine), work, &engine->world, true);
+    }
+    if (!engine->holds_cells) {
+        return false;
+    }
+    if (rival(engine) == ENGINE_TILES) {
+        Footprint footprint = footprint_measure(work, &engine->world.rule, engine->world.now);
+        bool returning = engine->race.on_trial;
+        if (!returning &&
+            !(footprint.fits && (forced || race_affords(&engine->race, footprint.tiles)))) {
+            return false;
+        }
+    }
+    return load_backend(engine, work, rival(engine), &engine->world);
+}
+
+static void hand_over(Engine *engine, Work *work, int64_t remaining) {
+    if (load_rival(engine, work, false)) {
+        race_hand_over(&engine->race, remaining);
+    } else {
+        race_postpone(&engine->race);
+    }
+    if (work->error.code == ERROR_MEMORY) {
+        work_recover(work);
+    }
+}
+
+/* A world that outgrew one backend may still fit the other. */
+static void rescue(Engine *engine, Work *work) {
+    Error error = work->error;
+    work_recover(work);
+    drop_backend(engine, rival(engine));
+    if (load_rival(engine, work, true)) {
+        engine->race = race_start(rival(engine));
+        race_postpone(&engine->race);
+    } else {
+        work->error = error;
+    }
+}
+
+static void run_lap(Engine *engine, Work *work, int64_t target, int64_t yield_at) {
+    int64_t from = engine_generation(engine), start = clock_now();
+    int64_t lap_ends = start + race_lap_left(&engine->race);
+    backend(engine)->advance(instance(engine), work, target, MIN(yield_at, lap_ends));
+    int64_t at = engine_generation(engine), remaining = target - at;
+    if (at > from) {
+        drop_cells(engine);
+        engine->rescued = false;
+    }
+    if (work->error.code == ERROR_MEMORY && !engine->rescued) {
+        engine->rescued = true;
+        rescue(engine, work);
+    } else if (work_ok(work) &&
+               race_record(&engine->race, clock_now() - start, at - from, remaining)) {
+        hand_over(engine, work, remaining);
+    }
+    /* What HashLife has learnt is worth keeping through a trial of tiles, and no longer. */
+    if (!(engine->race.on_trial && engine->race.running == ENGINE_TILES)) {
+        drop_backend(engine, rival(engine));
+    }
+}
+
+bool engine_advance(Engine *engine, Work *work, int64_t target, int64_t yield_at) {
+    if (!engine->racing) {
+        backend(engine)->advance(instance(engine), work, target, yield_at);
+    }
+    while (engine->racing && work_ok(work) && engine_generation(engine) < target) {
+        run_lap(engine, work, target, yield_at);
+        if (yield_at != NEVER && clock_now() >= yield_at) {
+            break;
+        }
+    }
+    return work_ok(work);
+}
+
+int64_t engine_generation(const Engine *engine) {
+    return backend(engine)->generation(instance(engine));
+}
+
+bool engine_read(Engine *engine, Work *work, State *state, bool with_before) {
+    if (!engine->holds_cells) {
+        return backend(engine)->read(instance(engine), work, state, with_before);
+    }
+    if (work_ok(work)) {
+        state->generation = engine->world.generation;
+        cells_replace(&state->now, cells_retain(engine->world.now));
+        cells_replace(&state->before, with_before ? cells_retain(engine->world.before) : NULL);
+    }
+    return work_ok(work);
+}
+
+double engine_population(Engine *engine, Work *work) {
+    return backend(engine)->population(instance(engine), work);
+}
+
+bool engine_run(Work *work, EngineKind kind, State *state, int64_t generations) {
+    if (generations < 0 || generations > GENERATION_MAX - state->generation) {
+        return work_fail(work, ERROR_INVALID, "A generation is from 0 to %" PRId64 ".",
+                         GENERATION_MAX);
+    }
+    if (generations == 0) {
+        return work_ok(work);
+    }
+    Engine *engine = engine_create(work, kind);
+    bool ran = engine && engine_load(engine, work, state) &&
+               engine_advance(engine, work, state->generation + generations, NEVER) &&
+               engine_read(engine, work, state, true);
+    engine_destroy(engine);
+    return ran;
+}

@@ -1,0 +1,12 @@
+/* What a world would cost on tiles, which hold every copy of a part, and not just one. */
+#pragma once
+
+#include "lifed/rule.h"
+
+typedef struct {
+    double tiles;
+    bool fits;       /* within what the budget has left */
+    bool repetitive; /* large, and mostly copies of a few parts */
+} Footprint;
+
+Footprint footprint_measure(Work *work, const Rule *rule, const Cells *cells);
