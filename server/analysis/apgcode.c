@@ -1,0 +1,128 @@
+#include "apgcode.h"
+
+#include <string.h>
+
+#include "lifed/buffer.h"
+
+enum {
+    STRIP_ROWS = 5,
+    LONGEST_GAP = 39,
+    /* The bits of an orientation. */
+    MIRROR_X = 1,
+    MIRROR_Y = 2,
+    TRANSPOSE = 4,
+    ORIENTATIONS = 8,
+};
+
+static const char DIGITS[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+static Dot orient(Dot dot, int orientation) {
+    int32_t x = orientation & MIRROR_X ? -dot.x : dot.x,
+            y = orientation & MIRROR_Y ? -dot.y : dot.y;
+    return orientation & TRANSPOSE ? (Dot){y, x, dot.state} : (Dot){x, y, dot.state};
+}
+
+static bool is_symmetry(const Rule *rule, int orientation) {
+    if (rule->tables->counting && rule->neighbourhood != NEIGHBOURHOOD_HEXAGONAL) {
+        return true;
+    }
+    for (unsigned block = 0; block < BLOCK_COUNT; block++) {
+        unsigned turned = 0;
+        for (int bit = 0; bit < 9; bit++) {
+            Dot to = orient((Dot){bit % 3 - 1, bit / 3 - 1, 1}, orientation);
+            turned |= (block >> bit & 1) << (to.y * 3 + to.x + 4);
+        }
+        if (rule_table_get(rule->tables, block) != rule_table_get(rule->tables, turned)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_gap(Buffer *out, Work *work, int32_t columns) {
+    for (; columns >= 4; columns -= MIN(columns, LONGEST_GAP)) {
+        buffer_append(out, work, (char[]){'y', DIGITS[MIN(columns, LONGEST_GAP) - 4]}, 2);
+    }
+    buffer_append(out, work, &" 0wx"[columns], columns > 0);
+}
+
+/* Uses up `shape`: each dot becomes its strip, its column and its bit in that. */
+static void write_strips(Buffer *out, Work *work, Shape *shape) {
+    shape_normalise(shape);
+    Dot *end = shape->dots + shape->count;
+    for (Dot *dot = shape->dots; dot < end; dot++) {
+        *dot = (Dot){dot->x, dot->y / STRIP_ROWS, 1 << dot->y % STRIP_ROWS};
+    }
+    shape_sort(shape);
+    int32_t strip = 0, column = 0;
+    for (const Dot *dot = shape->dots; dot < end && work_ok(work); column++) {
+        for (; strip < dot->y; strip++) {
+            buffer_append_text(out, work, "z");
+            column = 0;
+        }
+        write_gap(out, work, dot->x - column);
+        int bits = 0;
+        for (column = dot->x; dot < end && dot->y == strip && dot->x == column; dot++) {
+            bits |= dot->state;
+        }
+        buffer_append(out, work, &DIGITS[bits], 1);
+    }
+}
+
+typedef struct {
+    bool symmetric[ORIENTATIONS];
+    Shape turned;
+    Buffer best, trial;
+} Search;
+
+static void try_phase(Search *search, Work *work, const Shape *phase) {
+    for (int orientation = 0; orientation < ORIENTATIONS; orientation++) {
+        if (!search->symmetric[orientation] || !shape_copy(&search->turned, work, phase)) {
+            continue;
+        }
+        for (size_t i = 0; i < phase->count; i++) {
+            search->turned.dots[i] = orient(phase->dots[i], orientation);
+        }
+        Buffer best = search->best, *trial = &search->trial;
+        trial->size = 0;
+        write_strips(trial, work, &search->turned);
+        if (work_ok(work) && (best.size == 0 || trial->size < best.size ||
+                              (trial->size == best.size && strcmp(trial->data, best.data) < 0))) {
+            search->best = *trial;
+            *trial = best;
+        }
+    }
+}
+
+char *apgcode_of(Work *work, const Form *form) {
+    const Habitat *habitat = &form->habitat;
+    Search search = {0};
+    for (int orientation = 0; orientation < ORIENTATIONS; orientation++) {
+        search.symmetric[orientation] = is_symmetry(habitat->rule, orientation);
+    }
+    Walker walker = {0};
+    for (shape_copy(&walker.now, work, &form->shape); work_ok(work) && walker.age < form->period;
+         walker_step(&walker, work, habitat)) {
+        /* A code is read as an even generation. */
+        if (!rule_alternates(habitat->rule) || (habitat->parity + walker.age) % 2 == 0) {
+            try_phase(&search, work, &walker.now);
+        }
+    }
+    Buffer code = {0};
+    bool moves = form->dx || form->dy, still = !moves && form->period == 1;
+    if (work_ok(work)) {
+        buffer_printf(&code, work, "x%c%zu_%s",
+                      still   ? 's'
+                      : moves ? 'q'
+                              : 'p',
+                      still ? form->shape.count : (size_t)form->period, search.best.data);
+    }
+    walker_free(&walker);
+    shape_free(&search.turned);
+    buffer_free(&search.best);
+    buffer_free(&search.trial);
+    if (!work_ok(work)) {
+        buffer_free(&code);
+    }
+    return code.data;
+}

@@ -1,0 +1,131 @@
+/* Counts a survey's objects by their codes. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "apgcode.h"
+#include "lifed/analysis.h"
+#include "names.h"
+#include "survey.h"
+
+/* One form is one phase of an object, one way round, so several tallies may share a code. */
+typedef struct {
+    const Form *form;
+    int64_t count;
+    char *code;
+} Tally;
+
+static int by_code(const void *a, const void *b) {
+    return strcmp(((const Tally *)a)->code, ((const Tally *)b)->code);
+}
+
+static int by_count(const void *first, const void *second) {
+    const CensusEntry *a = first, *b = second;
+    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
+                                : strcmp(a->code, b->code);
+}
+
+/* Fills the front of `tallies`, which has room for every form, and returns how many it took. */
+static size_t tally_forms(Work *work, const Survey *survey, Tally *tallies, Census *census) {
+    for (const Piece *piece = survey->pieces; piece < survey->pieces + survey->count; piece++) {
+        const Form *form = piece->placed.form;
+        if (piece->settled) {
+            tallies[form->index].form = form;
+            tallies[form->index].count++;
+        } else {
+            census->unsettled_count++;
+            census->unsettled_cells += (int64_t)form->shape.count;
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < survey->catalogue.count; i++) {
+        if (tallies[i].form) {
+            tallies[count] = tallies[i];
+            tallies[count].code = apgcode_of(work, tallies[count].form);
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Takes over the codes that it uses. `entry_of` gets each form's entry. */
+static void merge_tallies(Tally *tallies, size_t count, Census *census, CensusEntry **entry_of) {
+    qsort(tallies, count, sizeof *tallies, by_code);
+    CensusEntry *entry = NULL;
+    for (Tally *tally = tallies; tally < tallies + count; tally++) {
+        if (!entry || strcmp(entry->code, tally->code) != 0) {
+            entry = &census->entries[census->count++];
+            entry->code = tally->code;
+            tally->code = NULL;
+        }
+        entry->count += tally->count;
+        entry_of[tally->form->index] = entry;
+    }
+}
+
+static void describe_entries(Work *work, const Survey *survey, Census *census,
+                             CensusEntry *const *entry_of) {
+    Rule life = rule_life();
+    bool named = rule_equal(survey->catalogue.rule, &life);
+    for (CensusEntry *entry = census->entries; entry < census->entries + census->count; entry++) {
+        entry->name = named ? object_name(entry->code) : NULL;
+        entry->places =
+            work_alloc_zeroed(work, MIN(entry->count, CENSUS_MAX_PLACES), sizeof(Region));
+    }
+    for (size_t i = 0; work_ok(work) && i < survey->count; i++) {
+        Placed placed = survey->pieces[i].placed;
+        CensusEntry *entry = survey->pieces[i].settled ? entry_of[placed.form->index] : NULL;
+        if (entry && entry->place_count < CENSUS_MAX_PLACES) {
+            Region bounds = shape_bounds(&placed.form->shape);
+            entry->places[entry->place_count++] =
+                (Region){placed.x, placed.y, bounds.width, bounds.height};
+        }
+    }
+}
+
+static void count_pieces(Work *work, const Survey *survey, Census *census) {
+    Tally *tallies = work_alloc_zeroed(work, survey->catalogue.count, sizeof *tallies);
+    size_t count = tallies ? tally_forms(work, survey, tallies, census) : 0;
+    census->entries = work_alloc_zeroed(work, count, sizeof *census->entries);
+    CensusEntry **entry_of = work_alloc_zeroed(work, survey->catalogue.count, sizeof *entry_of);
+    if (tallies && census->entries && entry_of) {
+        merge_tallies(tallies, count, census, entry_of);
+        describe_entries(work, survey, census, entry_of);
+        qsort(census->entries, census->count, sizeof *census->entries, by_count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        budget_free(tallies[i].code);
+    }
+    budget_free(tallies);
+    budget_free(entry_of);
+}
+
+bool census_take(Work *work, const State *state, Census *census) {
+    *census = (Census){0};
+    if (state->rule.states > 2) {
+        return work_fail(work, ERROR_INVALID, "A census needs a rule of two states, and %s has %d.",
+                         state->rule.name, state->rule.states);
+    }
+    if (cells_population(state->now) > SURVEY_MAX_CELLS) {
+        return work_fail(work, ERROR_WORK_LIMIT,
+                         "A census takes at most %d live cells, and this world has %.0f.",
+                         SURVEY_MAX_CELLS, cells_population(state->now));
+    }
+    Survey survey;
+    if (survey_take(&survey, work, state) && survey.count > 0) {
+        count_pieces(work, &survey, census);
+    }
+    survey_free(&survey);
+    if (!work_ok(work)) {
+        census_free(census);
+    }
+    return work_ok(work);
+}
+
+void census_free(Census *census) {
+    for (size_t i = 0; i < census->count; i++) {
+        budget_free(census->entries[i].code);
+        budget_free(census->entries[i].places);
+    }
+    budget_free(census->entries);
+    *census = (Census){0};
+}

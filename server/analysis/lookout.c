@@ -1,0 +1,231 @@
+/*
+ * The search for a fate steps a copy of the world and counts each generation. That is cheap, and
+ * says when a closer look is worthwhile: at the cells when a landmark had the same population, and
+ * at the objects when the population has found a rhythm.
+ */
+#include <sys/param.h>
+
+#include "drift.h"
+#include "lifed/analysis.h"
+#include "lifed/clock.h"
+#include "lifed/engine.h"
+
+enum {
+    RHYTHM_EVIDENCE = 48,
+    /* How far the horizon trails: enough for periods up to 128, and while the population keeps a
+     * rhythm, for gliders to clear what they pass close by. */
+    SHORTEST_LEAD = 512,
+    LONGEST_LEAD = 1 << 14,
+};
+
+struct Lookout {
+    Engine *engine;
+    State state; /* the last one read */
+    int64_t start, at, horizon;
+    Landmarks landmarks;
+    Rhythm rhythm;
+    int64_t next_proof; /* for the present rhythm */
+    Fate fate;
+};
+
+const char *fate_name(FateKind kind) {
+    static const char *const NAMES[] = {"unknown",    "dies",      "still",
+                                        "oscillator", "spaceship", "settles"};
+    return NAMES[kind];
+}
+
+static bool is_dead(const Rule *rule, double population) {
+    return population == 0 && !(rule->is_saga && rule->saga.white_to_blue == 0);
+}
+
+Lookout *lookout_create(Work *work, const State *state) {
+    Lookout *lookout = work_alloc_zeroed(work, 1, sizeof *lookout);
+    if (!lookout) {
+        return NULL;
+    }
+    lookout->state = state_retain(state);
+    lookout->start = lookout->at = lookout->horizon = state->generation;
+    landmarks_keep(&lookout->landmarks, state);
+    if (is_dead(&state->rule, cells_population(state->now))) {
+        lookout->fate = (Fate){.kind = FATE_DIES, .from = state->generation};
+    }
+    lookout->engine = engine_create(work, ENGINE_AUTO);
+    if (!rhythm_add(&lookout->rhythm, work, cells_population(state->now)) ||
+        !engine_load(lookout->engine, work, state)) {
+        lookout_destroy(lookout);
+        return NULL;
+    }
+    return lookout;
+}
+
+void lookout_destroy(Lookout *lookout) {
+    if (lookout) {
+        engine_destroy(lookout->engine);
+        state_release(&lookout->state);
+        landmarks_free(&lookout->landmarks);
+        rhythm_free(&lookout->rhythm);
+        budget_free(lookout);
+    }
+}
+
+static bool read_cells(Lookout *lookout, Work *work) {
+    return lookout->state.generation == lookout->at ||
+           engine_read(lookout->engine, work, &lookout->state, false);
+}
+
+static void conclude_repeat(Lookout *lookout, Work *work, Repeat repeat) {
+    int64_t from = repeat_start(work, &lookout->landmarks, &lookout->state, repeat);
+    FateKind kind = repeat.dx || repeat.dy ? FATE_SPACESHIP
+                    : repeat.period == 1   ? FATE_STILL
+                                           : FATE_OSCILLATOR;
+    if (work_ok(work)) {
+        lookout->fate = (Fate){kind, from, repeat.period, repeat.dx, repeat.dy, 0};
+    }
+}
+
+static Drift prove(Lookout *lookout, Work *work, int64_t evidence, Repeat *repeat) {
+    return rhythm_listen(&lookout->rhythm, evidence) && read_cells(lookout, work)
+               ? drift_prove(work, &lookout->state, &lookout->rhythm, repeat)
+               : DRIFT_UNPROVEN;
+}
+
+static void try_proof(Lookout *lookout, Work *work, int64_t evidence) {
+    Repeat repeat;
+    Drift drift = prove(lookout, work, evidence, &repeat);
+    const Rhythm *rhythm = &lookout->rhythm;
+    if (drift == DRIFT_TOGETHER) {
+        conclude_repeat(lookout, work, repeat);
+    } else if (drift == DRIFT_APART) {
+        lookout->fate =
+            (Fate){FATE_SETTLES, lookout->start + rhythm->since, .period = rhythm->period};
+    } else if (rhythm->period) {
+        lookout->next_proof = lookout->at + (rhythm->count - rhythm->since) / 2;
+    }
+}
+
+/* A ship on a torus comes back in place after whole laps, and is compared badly while it lies
+ * across a seam. Its objects tell its true period. */
+static void found_repeat(Lookout *lookout, Work *work, Repeat repeat) {
+    Repeat of_objects;
+    if (lookout->state.board.edges == EDGES_TORUS && repeat.period > 1 &&
+        prove(lookout, work, 1, &of_objects) == DRIFT_TOGETHER &&
+        of_objects.period < repeat.period) {
+        repeat = of_objects;
+    }
+    conclude_repeat(lookout, work, repeat);
+}
+
+static bool is_decided(const Lookout *lookout) {
+    return lookout->fate.kind != FATE_UNKNOWN;
+}
+
+static void examine(Lookout *lookout, Work *work) {
+    double population = engine_population(lookout->engine, work);
+    if (!rhythm_add(&lookout->rhythm, work, population)) {
+        return;
+    }
+    lookout->next_proof = lookout->rhythm.period ? lookout->next_proof : 0;
+    Repeat repeat;
+    if (is_dead(&lookout->state.rule, population)) {
+        lookout->fate = (Fate){.kind = FATE_DIES, .from = lookout->at};
+    } else if (landmarks_expect(&lookout->landmarks, population) && read_cells(lookout, work) &&
+               landmarks_match(&lookout->landmarks, work, &lookout->state, &repeat)) {
+        found_repeat(lookout, work, repeat);
+    } else if ((lookout->at - lookout->start) % LANDMARK_SPACING == 0 &&
+               read_cells(lookout, work)) {
+        landmarks_keep(&lookout->landmarks, &lookout->state);
+        if (lookout->at >= lookout->next_proof) {
+            try_proof(lookout, work, RHYTHM_EVIDENCE);
+        }
+    }
+}
+
+static bool can_go_on(const Lookout *lookout, const Work *work) {
+    return work_ok(work) && !is_decided(lookout) && lookout->at < GENERATION_MAX;
+}
+
+/* False on a yield or a failure. */
+static bool step(Lookout *lookout, Work *work, int64_t yield_at) {
+    if (!engine_advance(lookout->engine, work, lookout->at + 1, yield_at) ||
+        engine_generation(lookout->engine) == lookout->at) {
+        return false;
+    }
+    lookout->at++;
+    return true;
+}
+
+static void move_horizon(Lookout *lookout) {
+    int64_t horizon = lookout->at - SHORTEST_LEAD;
+    if (lookout->rhythm.period) {
+        int64_t since = lookout->start + lookout->rhythm.since;
+        horizon = MIN(horizon, MAX(since, lookout->at - LONGEST_LEAD));
+    }
+    horizon = lookout->at == GENERATION_MAX ? lookout->at : horizon;
+    lookout->horizon = MAX(lookout->horizon, is_decided(lookout) ? lookout->fate.from : horizon);
+}
+
+bool lookout_advance(Lookout *lookout, Work *work, int64_t generation, int64_t yield_at) {
+    while (can_go_on(lookout, work) && lookout->horizon < generation &&
+           step(lookout, work, yield_at)) {
+        examine(lookout, work);
+        move_horizon(lookout);
+        if (yield_at != NEVER && clock_now() >= yield_at) {
+            break;
+        }
+    }
+    return work_ok(work);
+}
+
+int64_t lookout_horizon(const Lookout *lookout) {
+    return lookout->horizon;
+}
+
+Fate lookout_fate(const Lookout *lookout) {
+    Fate fate = lookout->fate;
+    fate.looked = lookout->at - lookout->start;
+    return fate;
+}
+
+/* A repeat that ends just within the limit may have met no landmark. If there is one, the last
+ * state is part of it, and comes back as soon as its population once did. */
+static void seek_last_repeat(Lookout *lookout, Work *work) {
+    int64_t end = lookout->at, last = end + rhythm_longest_echo(&lookout->rhythm);
+    Landmarks final = {0};
+    read_cells(lookout, work);
+    landmarks_keep(&final, &lookout->state);
+    while (can_go_on(lookout, work) && lookout->at < last && step(lookout, work, NEVER)) {
+        double population = engine_population(lookout->engine, work);
+        Repeat repeat;
+        if (rhythm_add(&lookout->rhythm, work, population) &&
+            landmarks_expect(&final, population) && read_cells(lookout, work) &&
+            landmarks_match(&final, work, &lookout->state, &repeat)) {
+            found_repeat(lookout, work, repeat);
+        }
+    }
+    landmarks_free(&final);
+}
+
+bool analysis_fate(Work *work, const State *state, int64_t limit, Fate *fate) {
+    Lookout *lookout = lookout_create(work, state);
+    while (lookout && can_go_on(lookout, work) && lookout->at - lookout->start < limit &&
+           step(lookout, work, NEVER)) {
+        examine(lookout, work);
+    }
+    int64_t looked = lookout ? lookout->at - lookout->start : 0;
+    if (lookout && can_go_on(lookout, work)) {
+        try_proof(lookout, work, MIN(RHYTHM_EVIDENCE, looked / 2));
+    }
+    if (lookout && can_go_on(lookout, work)) {
+        seek_last_repeat(lookout, work);
+    }
+    Fate found = lookout ? lookout->fate : (Fate){0};
+    lookout_destroy(lookout);
+    if (work->error.code == ERROR_WORK_LIMIT) {
+        work_recover(work);
+    }
+    if (work_ok(work)) {
+        *fate = found;
+        fate->looked = looked;
+    }
+    return work_ok(work);
+}
