@@ -55,6 +55,10 @@ bool apgcode_read(Reader *reader, Span text) {
     if (!span_is_empty(more)) {
         return reader_fail(reader, more.at, "there must be just one code, on one line");
     }
+    text.end = strips.at;
+    for (Span line; span_take_filled_line(&text, &line);) {
+        reader_note(reader, line);
+    }
     take_prefix(&strips);
     /* Catagolue's addresses put the rule after the code. */
     const char *slash = span_find(strips, "/");

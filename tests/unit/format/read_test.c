@@ -1,0 +1,313 @@
+#define ZLIB_CONST
+#include <iconv.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "support/reading.h"
+#include "support/suite.h"
+
+static const TextCase RLE_FILES[] = {
+    {"x = 1, y = 1\nbo$2bo$3o!", GLIDER},
+    {"X=3,Y=3,Rule=Conway's Life,\nbo$2bo$3o!", GLIDER},
+    {"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", GLIDER},
+    {"x = 3, y = 3 bo$2bo$3o!", GLIDER},
+    {"x = 3, y = 3, rule = \nbo$2bo$3o!", GLIDER},
+    {"x = 3, y = 3\nbx$\n\n2bz$\n#C between\nacy!", GLIDER},
+    {"> x = 3, y = 3\n> bo$2bo$\n> 3o!", GLIDER},
+    {"Put it at x = 9, y = 9.\nx = 3, y = 3\nbo$2bo$3o!", GLIDER},
+    {"See [code]x = 3, y = 3\nbo$2bo$3o![/code]", GLIDER},
+    {"```sh\nls\n```\nthen\n```\nx = 3, y = 3\nbo$2bo$3o\n```\nthanks", GLIDER},
+    {"x = 3, y = 3\nbo$2bo$3o\n\nthanks!", GLIDER},
+    {"Try this one, it costs $5!\nbo$2bo$3o!\nBye", GLIDER},
+    {"#N Glider\n#P 5 5\nb\no$2bo$3o", GLIDER},
+    {"x\xc2\xa0=\xc2\xa0"
+     "3, y = 3\nbo$2b\xe2\x80\x8bo$3o!\x1a",
+     GLIDER},
+    {"x = 13, y = 1\n1\n2b\no!", "12,0"},
+    {"2$3bo!", "3,2"},
+    {"3o", "0,0 1,0 2,0"},
+    {"x = 5, y = 1, rule = /2/256\nXp\nA2yOo!", "0,0:24 1,0:25 2,0:255 3,0:255 4,0"},
+    {"#CXRLE Gen=1 Pos=-2,-3\nx = 2, y = 2\n$bo!", "-1,-2"},
+    {"#CXRLE Pos=9007199254740991,-9007199254740991\nx = 1, y = 1\no!",
+     "9007199254740991,-9007199254740991"},
+};
+
+static const TextCase OTHER_FILES[] = {
+    {"\n\n  .O\n  ..O \n  OOO\n\n", GLIDER},
+    {"Look:\n```\n.*\n..*\n***\n```\n", GLIDER},
+    {"!x = 3, y = 3\n...\n\n.O", "1,2"},
+    {"o\noo", "0,0 0,1 1,1"},
+    {"#P\n.*\n..*\n#P 0 2\n***", GLIDER},
+    {"#Life 1.05\n#P -1 -1\n*\n\n*", "-1,-1 -1,0"},
+    {"1 0\n2 1\n0 2\n1  2\n+2 2", GLIDER},
+    {"1\t0\n2\t1\n0\t2\n1\t2\n2\t2", GLIDER},
+    {"#Life 1.06\n", ""},
+    {"[M2]\n#R B3/S23\n", ""},
+    {"[M2]\n$$$$....*$", "0,1"},
+    {"[M2]\n#R LifeHistory\n1 1 2 3 4\n2 0 0 0 1", "0,1 0,2"},
+    {"#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .B$2\n#L .C$3A", GLIDER},
+    {"#MCell 4.20\n#GAME Generations\n#RULE /2/255\n#L XaAjN", "0,0:24 1,0:25 2,0:254"},
+    {"xp2_7\n", "0,0 0,1 0,2"},
+    {"xs3_gxgzyz1/b36s23", "0,4 4,4 39,5"},
+};
+
+static const TextCase BAD_FILES[] = {
+    {"", "empty"},
+    {" \n\n", "empty"},
+    {"#N Glider\n#C It moves.\n", "no cells"},
+    {"Dear reader,\nthere are 3 things to say.\n", "\"Dear reader,\""},
+    {"404: Not Found", "\"404: Not Found\""},
+    {"\n <HTML><pre>x = 1, y = 1\no!", "HTML"},
+    {"{\"title\": \"Not found\"}", "JSON"},
+    {"@RULE WireWorld\n", "rule table"},
+    {"\x89PNG\r\n", "PNG"},
+    {"PK\3\4 and no more", "zip"},
+    {"\x1f\x8b\x08", "gzip"},
+    {"x = 3, y = 3\n", "cut short"},
+    {"x = 3, y = 3\nbo$2b", "2 of the 3 rows"},
+    {"x = 3, y = 3\nbo$2bo$3", "cut short after a count"},
+    {"x = three, y = 3\nbo!", "size"},
+    {"x = 3, y = 3\nbo$\n2b?o$3o!", "line 3, column 3"},
+    {"x = 1, y = 1\nx = 1, y = 1\no!", "second header"},
+    {"x = 1, y = 1\npA!", "state 25"},
+    {"x = 1, y = 1, rule = /2/256\nyP!", "state 256"},
+    {"x = 1, y = 1, rule = /2/3\nAq!", "capital letter"},
+    {"x = 1, y = 1, rule = LifeHistory\nF!", "state 6"},
+    {"x = 1, y = 1, rule = R2,C0,M1,S2..3,B3..3,NM\no!", "R2,C0,M1,S2..3,B3..3,NM"},
+    {"x = 1, y = 1\n99999999999999999999999o!", "too large"},
+    {"x = 1, y = 1\n9007199254740991b2o!", "limit of coordinates"},
+    {"x = 1, y = 1\n9007199254740991$$o!", "limit of coordinates"},
+    {"#CXRLE Pos=1\nx = 1, y = 1\no!", "Pos"},
+    {"#CXRLE Gen=9007199254740992\nx = 1, y = 1\no!", "generation"},
+    {"!Name: x\n.O\n.X.\n", "line 3, column 2"},
+    {" O\n  O\nOOO\n", "indentation or dead cells"},
+    {"#Life 1.05\n#P 1\n*", "#P takes"},
+    {"#Life 1.06\n1 2\n3\n", "line 3"},
+    {"#Life 1.06\n1 2 3\n", "\"1 2 3\""},
+    {"1 2\n9007199254740992 0\n", "limit of coordinates"},
+    {"[M2]\n*$\n4 1 0 0 0\n**$\n", "cut short"},
+    {"[M2]\n*$\n4 1 0 0", "four numbers"},
+    {"[M2]\n*$\n4 1 0 0 2", "after its children"},
+    {"[M2]\n*$\n5 1 0 0 0", "child of level 3"},
+    {"[M2]\n.........*$", "8 rows"},
+    {"[M2]\n$$$$$$$$*", "8 rows"},
+    {"[M2]\n1 0 0 0 2", "state 2"},
+    {"#MCell 4.20\n#GAME Weighted Life\n#L A", "Weighted Life"},
+    {"#MCell 4.20\n#BOARD wide\n#L A", "#BOARD"},
+    {"xq4_15y", "cut short"},
+    {"xq4_", "cut short"},
+    {"xq4_153_1", "more than two states"},
+    {"xq4_153\nxs4_33", "one code"},
+};
+
+START_TEST(rle_is_read_however_it_was_pasted) {
+    assert_all_read(RLE_FILES, COUNT_OF(RLE_FILES), NULL);
+}
+END_TEST
+
+START_TEST(the_other_formats_are_told_from_their_content) {
+    assert_all_read(OTHER_FILES, COUNT_OF(OTHER_FILES), NULL);
+}
+END_TEST
+
+START_TEST(a_bad_file_is_refused_with_its_cause) {
+    assert_all_refused(BAD_FILES, COUNT_OF(BAD_FILES));
+    assert_bytes_refused("3o!\0\1\2", 6, "binary");
+}
+END_TEST
+
+START_TEST(an_error_has_its_line_and_column_as_numbers) {
+    const char *text = "#C é\r\nx = 3, y = 3\r\rbo$%";
+    Error error = assert_bytes_refused(text, strlen(text), "\"%\"");
+    ck_assert(error.code == ERROR_BAD_PATTERN && error.line == 4 && error.column == 4);
+}
+END_TEST
+
+static Buffer gzip(const void *data, size_t size) {
+    Work work = test_work();
+    Buffer out = {0};
+    z_stream stream = {.next_in = data, .avail_in = size, .avail_out = size + 100};
+    stream.next_out = (Bytef *)buffer_reserve(&out, &work, stream.avail_out);
+    deflateInit2(&stream, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
+    ck_assert_int_eq(deflate(&stream, Z_FINISH), Z_STREAM_END);
+    out.size = stream.total_out;
+    deflateEnd(&stream);
+    return out;
+}
+
+static Buffer encode(const char *text, const char *encoding, const char *line_end, bool marked) {
+    Work work = test_work();
+    Buffer lines = {0};
+    buffer_append_text(&lines, &work, marked ? "\xef\xbb\xbf" : "");
+    for (; *text; text++) {
+        buffer_append_text(&lines, &work, *text == '\n' ? line_end : (char[]){*text, 0});
+    }
+    Buffer out = {0};
+    char *from = lines.data;
+    size_t room = 4 * lines.size;
+    char *to = buffer_reserve(&out, &work, room);
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    ck_assert_uint_eq(iconv(converter, &from, &lines.size, &to, &room), 0);
+    iconv_close(converter);
+    out.size = (size_t)(to - out.data);
+    buffer_free(&lines);
+    return out;
+}
+
+START_TEST(every_format_is_read_in_every_encoding) {
+    static const char *const FILES[] = {
+        "#N Café €\nx = 3, y = 3\nbo$2bo$\n3o!\n",
+        "!Name: Café €\n.O\n..O\nOOO\n",
+        "#Life 1.05\n#N Café €\n#P 0 0\n.*\n..*\n***\n",
+        "#Life 1.06\n#N Café €\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+        "[M2]\n#N Café €\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+        "#MCell 4.20\n#N Café €\n#L .A$2.A$\n#L 3A\n",
+        "#N Café €\nxq4_456\n",
+    };
+    static const struct {
+        const char *encoding, *line_end;
+        bool marked;
+    } FORMS[] = {{"UTF-8", "\r", true},      {"CP1252", "\r\r\n", false},
+                 {"UTF-16LE", "\r\n", true}, {"UTF-16BE", "\n", true},
+                 {"UTF-16LE", "\n", false},  {"UTF-16BE", "\r", false},
+                 {"UTF-32LE", "\r\n", true}, {"UTF-32BE", "\n", true}};
+    for (size_t i = 0; i < COUNT_OF(FILES) * COUNT_OF(FORMS); i++) {
+        typeof(FORMS[0]) form = FORMS[i % COUNT_OF(FORMS)];
+        const char *text = FILES[i / COUNT_OF(FORMS)];
+        Buffer plain = encode(text, form.encoding, form.line_end, form.marked);
+        Buffer packed = gzip(plain.data, plain.size);
+        const Buffer *bytes = i % 3 ? &plain : &packed;
+        Pattern pattern = read_bytes(bytes->data, bytes->size, NULL);
+        assert_cells(pattern.cells, GLIDER, text);
+        ck_assert_str_eq(notes_name(pattern.notes), "Café €");
+        pattern_release(&pattern);
+        buffer_free(&plain);
+        buffer_free(&packed);
+    }
+}
+END_TEST
+
+START_TEST(gzip_may_have_several_members_but_must_be_whole_and_within_the_cap) {
+    Work work = test_work();
+    Buffer both = gzip("bo$2bo", 6);
+    Buffer second = gzip("$3o!", 4);
+    buffer_append(&both, &work, second.data, second.size);
+    assert_bytes_read(both.data, both.size, NULL, GLIDER);
+    assert_bytes_refused(both.data, both.size - 1, "gzip file is cut short");
+    Pattern pattern;
+    pattern_read(&work, both.data, both.size, &(ReadOptions){.max_unpacked = 9}, &pattern);
+    ck_assert_int_eq(work.error.code, ERROR_TOO_LARGE);
+    both.data[both.size - 6] ^= 1;
+    assert_bytes_refused(both.data, both.size, "gzip file is damaged");
+    Buffer page = gzip("<!DOCTYPE html>", 15);
+    assert_bytes_refused(page.data, page.size,
+                         "in gzip, line 1, column 1: this looks like an HTML");
+    buffer_free(&both);
+    buffer_free(&second);
+    buffer_free(&page);
+}
+END_TEST
+
+START_TEST(names_and_comments_are_kept_as_harmless_text) {
+    Pattern pattern = read_text("#N  Two\twords \n#O Someone\n#C\n#C   indented \x1b[2J\n# plain\n"
+                                "#R 1 1\nx = 1, y = 1\no!\n#C after");
+    ck_assert_str_eq(notes_name(pattern.notes), "Two words");
+    ck_assert_str_eq(notes_comments(pattern.notes), "Someone\n\n  indented ?[2J\nplain");
+    ck_assert(!pattern.has_rule && !pattern.has_position);
+    pattern_release(&pattern);
+}
+END_TEST
+
+static double population_within(const char *text, size_t memory) {
+    Work work = {.budget = budget_create(NULL, memory)};
+    Pattern pattern;
+    pattern_read(&work, text, strlen(text), NULL, &pattern);
+    assert_ok(&work);
+    double population = cells_population(pattern.cells);
+    pattern_release(&pattern);
+    budget_close(work.budget);
+    return population;
+}
+
+START_TEST(memory_follows_the_file_and_not_the_population) {
+    ck_assert(population_within("x = 0, y = 0\n4000000000000000o$3o99999999999$b513o!", 1 << 20) ==
+              4000000000000516.0);
+    Work work = test_work();
+    Buffer tree = {0};
+    buffer_append_text(&tree, &work, "[M2]\n*$\n");
+    for (int level = 4; level <= 28; level++) {
+        buffer_printf(&tree, &work, "%1$d %2$d %2$d %2$d %2$d\n", level, level - 3);
+    }
+    ck_assert(population_within(tree.data, 1 << 20) == 0x1p50);
+    buffer_free(&tree);
+}
+END_TEST
+
+START_TEST(a_macrocell_root_may_be_far_larger_than_its_cells) {
+    Work work = test_work();
+    Buffer tree = {0};
+    buffer_append_text(&tree, &work, "[M2]\n*$\n");
+    for (int level = 4; level < 200; level++) {
+        buffer_printf(&tree, &work, "%d %d 0 0 0\n", level, level - 3);
+    }
+    assert_bytes_refused(tree.data, tree.size, "limit of coordinates");
+    buffer_append_text(&tree, &work, "200 0 0 0 197\n");
+    assert_bytes_read(tree.data, tree.size, NULL, "0,1");
+    buffer_free(&tree);
+}
+END_TEST
+
+static const struct {
+    const char *text, *board, *expected;
+} PLACEMENTS[] = {
+    {"x = 3, y = 2\n$2bo!", ":T10,7", "6,3"},
+    {"x = 40, y = 1\no!", ":P10,7", "0,3"},
+    {"x = 3, y = 2, rule = Life:P4,4\n$2bo!", ":T10,7", "3,2"},
+    {"x = 4, y = 2\no!", ":T0,7", "-2,2"},
+    {"....\n.O", ":P9,9", "3,4"},
+    {"#CXRLE Pos=-5,-3\nx = 1, y = 1\no!", ":P10,7", "0,0"},
+    {"#CXRLE Pos=4,0\nx = 2, y = 1\n2o!", ":T10,7", "0,3 9,3"},
+    {"#MCell 4.20\n#BOARD 20x10\n#L 2.A$A", "", "11,4 9,5"},
+    {"x = 1, y = 1, rule = Saga\nB!", "", "25,25:2"},
+};
+
+START_TEST(a_file_lands_on_a_board_where_golly_puts_it) {
+    for (size_t i = 0; i < COUNT_OF(PLACEMENTS); i++) {
+        Work work = test_work();
+        Pattern pattern = read_text(PLACEMENTS[i].text);
+        Board board = board_named(PLACEMENTS[i].board);
+        State state;
+        pattern_to_state(&work, &pattern, &board, &state);
+        assert_ok(&work);
+        assert_cells(state.now, PLACEMENTS[i].expected, PLACEMENTS[i].text);
+        state_release(&state);
+        pattern_release(&pattern);
+    }
+}
+END_TEST
+
+START_TEST(a_pattern_too_large_for_the_board_gives_both_sizes) {
+    Work work = test_work();
+    Pattern pattern = read_text("9o$o!");
+    Board board = board_named(":T8,5");
+    State state;
+    ck_assert(!pattern_to_state(&work, &pattern, &board, &state));
+    ck_assert_int_eq(work.error.code, ERROR_OFF_BOARD);
+    ck_assert(strstr(work.error.message, "9 x 2") && strstr(work.error.message, "8 x 5"));
+    pattern_release(&pattern);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, rle_is_read_however_it_was_pasted);
+    tcase_add_test(tests, the_other_formats_are_told_from_their_content);
+    tcase_add_test(tests, a_bad_file_is_refused_with_its_cause);
+    tcase_add_test(tests, an_error_has_its_line_and_column_as_numbers);
+    tcase_add_test(tests, every_format_is_read_in_every_encoding);
+    tcase_add_test(tests, gzip_may_have_several_members_but_must_be_whole_and_within_the_cap);
+    tcase_add_test(tests, names_and_comments_are_kept_as_harmless_text);
+    tcase_add_test(tests, memory_follows_the_file_and_not_the_population);
+    tcase_add_test(tests, a_macrocell_root_may_be_far_larger_than_its_cells);
+    tcase_add_test(tests, a_file_lands_on_a_board_where_golly_puts_it);
+    tcase_add_test(tests, a_pattern_too_large_for_the_board_gives_both_sizes);
+}
