@@ -82,7 +82,8 @@ static void take_pattern(const Pattern *pattern, Command *command) {
 }
 
 static void read_text(CommandContext *context, const char *text, Command *command) {
-    ReadOptions options = {&context->rule, context->options->limits.unpacked};
+    ReadOptions options = {.rule = &context->rule,
+                           .max_unpacked = context->options->limits.unpacked};
     Pattern pattern;
     if (pattern_read(context->work, text, strlen(text), &options, &pattern)) {
         take_pattern(&pattern, command);

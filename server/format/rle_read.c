@@ -201,7 +201,7 @@ static bool is_prose(Span line, bool after_gap) {
     if (span_starts(line, "```") || span_starts(line, "~~~") || span_starts(line, "[/code]")) {
         return true;
     }
-    if (span_find(line, "$")) {
+    if (span_starts(line, "#") || span_find(line, "$")) {
         return false;
     }
     const char *bang = span_find(line, "!");
