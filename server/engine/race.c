@@ -10,13 +10,16 @@ enum {
     SHORTEST_TRIAL = 2 * MILLISECOND,
     LONGEST_TRIAL = 500 * MILLISECOND,
     /* A trial may take one part in this many of the time run so far, or of the time still to go. */
-    SHARE_OF_PAST = 16,
-    SHARE_OF_FUTURE = 8,
+    TRIAL_SHARE = 16,
+    /* The wait after a trial is at least this many times as long. */
+    WAIT_RATIO = 8,
     /* HashLife needs room to get up to speed, and pays about this many generations to start. */
     SHORTEST_RUN_UP = 512,
     ENTRY_GENERATIONS = 128,
+    /* On most patterns that suit it, it is within CLEAR_LEAD of tiles in the time of this many. */
+    PROMISE_GENERATIONS = 4096,
     TILE_HANDOVER_TIME = 2 * MICROSECOND,
-    /* HashLife so far ahead of what tiles last did is not asked to prove itself. */
+    /* An engine that many times as fast as the other is not in doubt. */
     CLEAR_LEAD = 16,
 };
 
@@ -31,8 +34,12 @@ static void restart(Race *race, int64_t limit) {
 
 Race race_start(EngineKind holder) {
     Race race = {.running = holder};
-    restart(&race, holder == ENGINE_TILES ? 0 : SHARE_OF_PAST * SHORTEST_TRIAL);
+    restart(&race, holder == ENGINE_TILES ? 0 : TRIAL_SHARE * SHORTEST_TRIAL);
     return race;
+}
+
+bool race_is_open(const Race *race, int64_t remaining) {
+    return race->running == ENGINE_HASHLIFE || race->on_trial || remaining >= SHORTEST_RUN_UP;
 }
 
 int64_t race_lap_left(const Race *race) {
@@ -40,9 +47,9 @@ int64_t race_lap_left(const Race *race) {
 }
 
 static int64_t allowance(const Race *race, int64_t remaining) {
-    double time = (double)race->spent / SHARE_OF_PAST;
+    double time = (double)race->spent / TRIAL_SHARE;
     if (race->running == ENGINE_TILES) {
-        time = MAX(time, (double)remaining / race->rate / SHARE_OF_FUTURE);
+        time = MAX(time, (double)remaining / race->rate / TRIAL_SHARE);
     }
     return (int64_t)MIN(time, LONGEST_TRIAL);
 }
@@ -60,8 +67,8 @@ static bool trial_is_due(const Race *race, int64_t remaining) {
 
 /* Ends a trial or a wait, and starts a longer wait. */
 static void back_off(Race *race) {
-    int64_t lost = race->on_trial ? SHARE_OF_FUTURE * race->spent : race->spent;
-    race->wait = MIN(MAX(2 * race->wait, MAX(lost, SHARE_OF_PAST * SHORTEST_TRIAL)), LONGEST_WAIT);
+    int64_t lost = race->on_trial ? WAIT_RATIO * race->spent : race->spent;
+    race->wait = MIN(MAX(2 * race->wait, MAX(lost, TRIAL_SHARE * SHORTEST_TRIAL)), LONGEST_WAIT);
     race->on_trial = false;
     restart(race, race->wait);
 }
@@ -82,18 +89,21 @@ bool race_record(Race *race, int64_t spent, int64_t gained, int64_t remaining) {
         back_off(race);
         return false;
     }
-    return race->spent >= race->limit && remaining > 0;
+    bool hopeless = race->spent >= race->patience && race->rate * CLEAR_LEAD < race->rival_rate;
+    return (race->spent >= race->limit || hopeless) && remaining > 0;
 }
 
 bool race_affords(const Race *race, double tiles) {
     return race->running == ENGINE_TILES ||
-           (double)race->spent >= SHARE_OF_PAST * tiles * TILE_HANDOVER_TIME;
+           (double)race->spent >= TRIAL_SHARE * tiles * TILE_HANDOVER_TIME;
 }
 
 void race_hand_over(Race *race, int64_t remaining) {
     if (race->on_trial) {
         back_off(race);
     } else {
+        double patience = MAX(PROMISE_GENERATIONS / race->rate, (double)race->spent / TRIAL_SHARE);
+        race->patience = (int64_t)MAX(SHORTEST_TRIAL, MIN(patience, LONGEST_TRIAL));
         restart(race, allowance(race, remaining));
         race->on_trial = true;
     }

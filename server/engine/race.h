@@ -17,6 +17,7 @@ typedef struct {
     int64_t spent; /* since the last handover */
     int64_t limit; /* for `spent`: a trial's allowance, or the holder's wait */
     int64_t wait;  /* the holder's last */
+    int64_t patience; /* how long a trial may stay far behind */
     struct {
         int64_t length, spent, gained;
     } lap;
@@ -25,6 +26,8 @@ typedef struct {
 
 Race race_start(EngineKind holder);
 
+/* Whether a run of that many generations is worth timing. */
+bool race_is_open(const Race *race, int64_t remaining);
 /* How long to run before calling race_record again, at most. */
 int64_t race_lap_left(const Race *race);
 /* Notes some running, and returns whether the other engine should now take over. `remaining` is

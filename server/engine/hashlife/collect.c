@@ -4,17 +4,10 @@
  */
 #include "forest.h"
 
-/* What to keep besides the roots and their own results, from the most to the least. */
-typedef enum {
-    KEEP_REUSED,
-    KEEP_RESULTS,
-    KEEP_NOTHING
-} Keep;
-
 typedef struct {
     const Forest *forest;
-    Keep keep;
     uint32_t branches, leaves; /* how many are marked */
+    bool can_grow;
 } Marker;
 
 static uint32_t *mark_of(const Forest *forest, Id id) {
@@ -41,29 +34,42 @@ static void mark(Marker *marker, Id id) {
     for (int i = 0; i < linked_children(branch); i++) {
         mark(marker, branch->quad.child[i]);
     }
-    if (marker->keep != KEEP_NOTHING) {
-        mark(marker, branch->result & ID_MASK);
+}
+
+static void mark_with_result(Marker *marker, Id id) {
+    mark(marker, id);
+    if (!(id & LEAF_FLAG)) {
+        mark(marker, forest_branch(marker->forest, id)->result & ID_MASK);
     }
 }
 
-/* Returns whether what it marked leaves both shelves half empty. */
-static bool mark_all(const Forest *forest, Keep keep, const Id *roots, size_t count) {
+static bool has_room(const Marker *marker) {
+    return marker->can_grow || (marker->branches < marker->forest->branches.capacity / 8 * 5 &&
+                                marker->leaves < marker->forest->leaves.capacity / 8 * 5);
+}
+
+/* After the roots come the results that were reused, and then those of the squares kept so far.
+ * Each go from the newest down, while there is room. */
+static void mark_all(const Forest *forest, const Id *roots, size_t count) {
     memset(forest->branches.slots, 0, forest->branches.count * sizeof(uint32_t));
     memset(forest->leaves.slots, 0, forest->leaves.count * sizeof(uint32_t));
-    Marker marker = {forest, keep, 0, 0};
+    size_t doubled = 2 * forest_bytes(forest);
+    Marker marker = {forest, 0, 0,
+                     doubled <= FOREST_MAX_BYTES &&
+                         doubled <= budget_available(forest->work->budget)};
     for (size_t i = 0; i < count; i++) {
-        mark(&marker, roots[i]);
-        if (!(roots[i] & LEAF_FLAG)) {
-            mark(&marker, forest_branch(forest, roots[i])->result & ID_MASK);
-        }
+        mark_with_result(&marker, roots[i]);
     }
-    for (Id id = 1; keep == KEEP_REUSED && id < forest->branches.count; id++) {
+    for (Id id = forest->branches.count - 1; id > 0 && has_room(&marker); id--) {
         if (forest_branch(forest, id)->result & RESULT_REUSED) {
-            mark(&marker, id);
+            mark_with_result(&marker, id);
         }
     }
-    return marker.branches <= forest->branches.capacity / 2 &&
-           marker.leaves <= forest->leaves.capacity / 2;
+    for (Id id = forest->branches.count - 1; id > 0 && has_room(&marker); id--) {
+        if (*mark_of(forest, id)) {
+            mark_with_result(&marker, id);
+        }
+    }
 }
 
 static void compact(Shelf *shelf, Id flag) {
@@ -97,15 +103,7 @@ static bool reopen(Forest *forest, Shelf *shelf) {
 }
 
 bool forest_collect(Forest *forest, Id *roots, size_t count) {
-    /* A forest that only chose not to grow can keep all that is of use, and grow for it. */
-    size_t bytes = forest_bytes(forest);
-    bool can_double =
-        2 * bytes <= FOREST_MAX_BYTES && 2 * bytes <= budget_available(forest->work->budget);
-    for (Keep keep = KEEP_REUSED; keep <= KEEP_NOTHING; keep++) {
-        if (mark_all(forest, keep, roots, count) || can_double) {
-            break;
-        }
-    }
+    mark_all(forest, roots, count);
     compact(&forest->branches, 0);
     compact(&forest->leaves, LEAF_FLAG);
     for (Id id = 1; id < forest->branches.count; id++) {

@@ -12,6 +12,7 @@ enum {
     /* Efforts of one stride. A result takes some 100 ns. */
     SLIGHT_EFFORT = 1 << 17,
     HEAVY_EFFORT = 1 << 22,
+    FIRST_STRIDE = 16, /* shorter ones cost nearly as much */
     STRIDES_BETWEEN_PROBES = 8,
     /* A forest that lasts this many strides is large enough, and is collected when full. */
     STRIDES_PER_COLLECTION = 64,
@@ -103,7 +104,7 @@ static bool load(void *backend, Work *work, const State *state) {
     }
     self->earlier = self->now;
     self->generation = self->earlier_generation = state->generation;
-    self->stride = (Stride){.length = 1, .since_collection = self->stride.since_collection};
+    self->stride = (Stride){.length = FIRST_STRIDE, .since_collection = self->stride.since_collection};
     return true;
 }
 
