@@ -14,6 +14,7 @@
 #include "lifed/library.h"
 #include "lifed/pool.h"
 #include "lifed/report.h"
+#include "machine.h"
 #include "run_parts.h"
 
 #define MAX_FILE_SIZE ((size_t)1 << 30)
@@ -161,9 +162,8 @@ static bool describe(Work *work, const RunOptions *options, const State *state, 
 }
 
 static size_t memory_limit(const RunOptions *options) {
-    return options->memory_mib
-               ? (size_t)options->memory_mib << 20
-               : (size_t)sysconf(_SC_PHYS_PAGES) / 4 * 3 * (size_t)sysconf(_SC_PAGESIZE);
+    return options->memory_mib ? (size_t)options->memory_mib << 20
+                               : (size_t)(machine_memory("") / 4 * 3);
 }
 
 static bool run(Work *work, const RunOptions *options) {
