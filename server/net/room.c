@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-void session_count_onlooker(Session *session, int change);
-
 static Room *find_room(Hub *hub, const Session *session) {
     Room *room = LIST_FIRST(&hub->rooms);
     while (room && room->session != session) {

@@ -75,15 +75,24 @@ END_TEST
 
 START_TEST(a_wrong_value_is_refused_by_the_name_it_came_under) {
     char *WRONG[][2] = {
-        {"--port", "65536"},         {"--port", "-1"},
-        {"--port", "80x"},           {"--threads", "99999999999999999999"},
-        {"--max-viewers", "0"},      {"--memory", "64"},
-        {"--memory", "4X"},          {"--memory", "1e9"},
-        {"--memory", "G"},           {"--memory", "nan"},
-        {"--token", "two words"},    {"--token", ""},
-        {"--token", "--no-token"},   {"--public-url", "example.org"},
-        {"--public-url", "http://"}, {"--public-url", "http://a/?b"},
-        {"--data", NULL},            {"--allow-host", "http://a/"},
+        {"--port", "65536"},
+        {"--port", "-1"},
+        {"--port", "80x"},
+        {"--threads", "99999999999999999999"},
+        {"--max-viewers", "0"},
+        {"--memory", "64"},
+        {"--memory", "4X"},
+        {"--memory", "1e9"},
+        {"--memory", "G"},
+        {"--memory", "nan"},
+        {"--token", "two words"},
+        {"--token", ""},
+        {"--token", "--no-token"},
+        {"--public-url", "example.org"},
+        {"--public-url", "http://"},
+        {"--public-url", "http://a/?b"},
+        {"--data", NULL},
+        {"--allow-host", "http://a/"},
     };
     for (size_t index = 0; index < COUNT_OF(WRONG); index++) {
         assert_refused(LIST(WRONG[index][0], WRONG[index][1]), NONE, WRONG[index][0]);

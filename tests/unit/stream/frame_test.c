@@ -47,7 +47,8 @@ static const uint8_t *read_plane(Client *client, const uint8_t *at, int plane) {
     at += (tiles + 7) / 8;
     for (size_t tile = 0; tile < tiles; tile++) {
         if (map[tile / 8] >> tile % 8 & 1) {
-            at = read_tile(client, at, plane, (tile / across * client->columns + tile % across) * 64);
+            at = read_tile(client, at, plane,
+                           (tile / across * client->columns + tile % across) * 64);
         }
     }
     return at;
@@ -105,7 +106,8 @@ static int expected_sample(const Window *window, const State *state, int64_t x, 
     Region inside = region_intersect((Region){x, y, side, side}, cells_bounds(state->now));
     int count = 0;
     for (int64_t i = 0; i < inside.width * inside.height; i++) {
-        count += cells_get(state->now, inside.x + i % inside.width, inside.y + i / inside.width) > 0;
+        count +=
+            cells_get(state->now, inside.x + i % inside.width, inside.y + i / inside.width) > 0;
     }
     return (int)ceil(15 * sqrt(count) / side);
 }
