@@ -43,4 +43,4 @@ bool net_start(Net *net, Work *work, Api *api, const Listener *listener);
 void net_destroy(Net *net);
 
 /* For ApiOptions.add_metrics, with the Net as its context. */
-void net_add_metrics(void *net, Work *work, Buffer *out);
+void net_add_metrics(void *context, Work *work, Buffer *out);

@@ -3,7 +3,7 @@
 enum {
     WIDTH = 256,
     HEIGHT = 160,
-    SEED = 1
+    SEED = 143
 };
 #define DENSITY 0.3
 

@@ -36,7 +36,7 @@ static bool resolve(Work *work, const char *host, int port, Address *address) {
                          host, gai_strerror(status));
     }
     const struct addrinfo *chosen = found;
-    for (const struct addrinfo *next = found; next; next = next->ai_next) {
+    for (const struct addrinfo *next = found->ai_next; next; next = next->ai_next) {
         chosen = chosen->ai_family != AF_INET && next->ai_family == AF_INET ? next : chosen;
     }
     memcpy(address, chosen->ai_addr, chosen->ai_addrlen);

@@ -110,7 +110,7 @@ struct Viewer {
 /* room.c */
 
 /* A SessionObserver, with the hub as its context. */
-void room_observe(void *hub, Session *session, const Snapshot *snapshot);
+void room_observe(void *context, Session *session, const Snapshot *snapshot);
 void room_take_inbox(Room *room);
 /* False without memory. */
 bool room_join(Viewer *viewer);

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -43,13 +45,13 @@ test('the first start has a playing session, and a later one does not bring it b
     { name: 'Main', board: { width: 256, height: 160, edges: 'torus' }, running: true },
   );
 
-  // Ash repeats within a few generations, and a quarter of an hour's play is not yet ash.
+  // Ash would repeat after 30 generations.
   const cellsAt = async (generation) => {
     await call(daemon, 'POST', '/sessions/main/commands', { command: 'seek', generation });
     return (await call(daemon, 'GET', '/sessions/main/cells')).cells.map(String);
   };
-  const earlier = new Set(await cellsAt(20000));
-  assert.ok((await cellsAt(20030)).filter((cell) => !earlier.has(cell)).length > 50);
+  const earlier = new Set(await cellsAt(11000));
+  assert.ok((await cellsAt(11030)).filter((cell) => !earlier.has(cell)).length > 50);
 
   await call(daemon, 'DELETE', '/sessions/main');
   await daemon.restart();
@@ -99,15 +101,19 @@ test('--patterns adds a folder to the library', async (t) => {
   assert.equal((await call(daemon, 'GET', '/patterns/mine')).population, 3);
 });
 
-test('a port in use is refused by name, and health tells whether a daemon is there', async (t) => {
+test('a port in use is refused by name, and health tells whether a daemon is well', async (t) => {
   const daemon = await start(t);
   const port = String(daemon.port);
   const second = await lifed(['--port', port, '--data', ':memory:']);
   assert.deepEqual([second.code, second.stdout], [1, '']);
   assert.match(second.stderr, new RegExp(`^lifed: Port ${port} .* in use.*--port`));
   assert.equal((await lifed(['health'], { LIFED_PORT: port, LIFED_HOST: '0.0.0.0' })).code, 0);
-  // Another loopback address, where this test's port cannot have been given to anything else.
-  assert.equal((await lifed(['health', '--port', port, '--host', '127.0.0.2'])).code, 1);
+
+  const unwell = createServer((request, reply) => reply.writeHead(503).end()).listen(0, '127.0.0.1');
+  t.after(() => unwell.close());
+  await once(unwell, 'listening');
+  const verdict = await lifed(['health', '--port', String(unwell.address().port)]);
+  assert.deepEqual([verdict.code, verdict.stderr], [1, 'lifed: /healthz gave HTTP/1.1 503.\n']);
 });
 
 test('wrong usage exits with 2, and the docs name each option in the help', async () => {

@@ -196,7 +196,7 @@ START_TEST(a_window_covers_the_part_of_the_view_on_the_board_within_the_limits) 
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Window window = view_window(&(View){.region = CASES[i].view}, CASES[i].board, 2);
-        ck_assert_mem_eq(&window.region, &CASES[i].window, sizeof(Region));
+        ck_assert_msg(memcmp(&window.region, &CASES[i].window, sizeof(Region)) == 0, "case %zu", i);
         ck_assert_int_eq(window.scale, CASES[i].scale);
     }
 }
