@@ -127,6 +127,7 @@ static bool transact(Session *session, Work *work, const Batch *batch, Outcome *
     for (size_t i = 0; i < MAX_AGE_SEARCHES; i++) {
         cells_release(elders[i]);
     }
+    session->stepped_at = transaction.moved ? clock_now() : session->stepped_at;
     if (!transaction_end(&transaction)) {
         return false;
     }

@@ -147,6 +147,10 @@ size_t session_memory_used(const Session *session) {
     return budget_used(session->budget);
 }
 
+Budget *session_budget(Session *session) {
+    return session->budget;
+}
+
 void session_touch(Session *session) {
     session->touched_at = clock_now();
 }

@@ -89,6 +89,7 @@ struct Session {
     Action last_action;
     uint64_t notice;
     Pace pace;
+    int64_t stepped_at; /* when the engine was last used; 0 once it is freed */
     bool deleted, unsaved;
     Position stored_checkpoint;
 

@@ -7,6 +7,8 @@
 
 #define PROGRESS_INTERVAL (100 * MILLISECOND)
 #define SAVE_INTERVAL (3 * SECOND)
+/* An engine left unused this long gives its memory back, which for HashLife can be much. */
+#define ENGINE_KEPT (20 * SECOND)
 
 /* Reading the engine may take one part in this many of the time, when watched and when not. */
 enum {
@@ -215,11 +217,16 @@ static int64_t next_step_due(const Session *session) {
                                    : MAX(session->pace.frame, session->pace.sliced);
 }
 
+static int64_t engine_expiry(const Session *session) {
+    return session->stepped_at ? session->stepped_at + ENGINE_KEPT : NEVER;
+}
+
 int64_t session_next_slice(const Session *session) {
     if (session->closing) {
         return NEVER;
     }
-    return MIN(next_step_due(session), session->unsaved ? session->pace.save : NEVER);
+    int64_t save = session->unsaved ? session->pace.save : NEVER;
+    return MIN(next_step_due(session), MIN(save, engine_expiry(session)));
 }
 
 static void serve_next_watcher(Session *session) {
@@ -250,7 +257,10 @@ void session_run_slice(Session *session) {
         if (!work_ok(&work)) {
             halt_on_failure(session, &work);
         }
-        session->pace.sliced = clock_now();
+        session->stepped_at = session->pace.sliced = clock_now();
+    } else if (engine_expiry(session) <= clock_now()) {
+        player_reset_engine(session->player, session->record.settings.engine);
+        session->stepped_at = 0;
     }
     if (session->unsaved && clock_now() >= session->pace.save) {
         Work work = session_work(session);

@@ -1,0 +1,340 @@
+/* Seeded command sequences, against a model that keeps every state and counts ages cell by cell. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/rig.h"
+
+enum {
+    WIDTH = 70,
+    HEIGHT = 12,
+    AREA = WIDTH * HEIGHT,
+    MAX_MOMENTS = 4000,
+    COMMANDS = 250
+};
+/* A cell holds its age, or one of these. */
+enum {
+    EMPTY = -1,
+    DEAD = -2
+};
+
+typedef struct {
+    int16_t cells[AREA];
+    int run, generation;
+    bool high_life;
+    bool by_edit, sets_template; /* how it came from the moment before */
+    bool template_before[AREA], template_after[AREA];
+} Moment;
+
+typedef struct {
+    Moment moments[MAX_MOMENTS];
+    int count, at;
+    bool template_cells[AREA];
+    int dropped;
+    uint64_t seed;
+} Model;
+
+static int pick(Model *model, int count) {
+    return (int)(random_next(&model->seed) % (uint64_t)count);
+}
+
+static Region pick_region(Model *model) {
+    return (Region){pick(model, WIDTH + 20) - 10, pick(model, HEIGHT + 6) - 3, 1 + pick(model, 30),
+                    1 + pick(model, HEIGHT)};
+}
+
+static int index_of(int64_t x, int64_t y) {
+    return (int)((y + HEIGHT) % HEIGHT * WIDTH + (x + WIDTH) % WIDTH);
+}
+
+static Moment stepped(const Moment *from) {
+    Moment next = {
+        .run = from->run, .generation = from->generation + 1, .high_life = from->high_life};
+    for (int i = 0; i < AREA; i++) {
+        int count = 0;
+        for (int around = 0; around < 9; around++) {
+            count +=
+                around != 4 &&
+                from->cells[index_of(i % WIDTH + around % 3 - 1, i / WIDTH + around / 3 - 1)] >= 0;
+        }
+        if (from->cells[i] >= 0) {
+            next.cells[i] = (int16_t)(count == 2 || count == 3 ? from->cells[i] + 1 : DEAD);
+        } else {
+            next.cells[i] = count == 3 || (count == 6 && from->high_life) ? 0 : EMPTY;
+        }
+    }
+    return next;
+}
+
+static int later_edits(const Model *model) {
+    int count = 0;
+    for (int i = model->at + 1; i < model->count; i++) {
+        count += model->moments[i].by_edit;
+    }
+    return count;
+}
+
+static void drop_future(Model *model) {
+    model->dropped += later_edits(model);
+    model->count = model->at + 1;
+}
+
+static void step_model(Model *model, int generations) {
+    if (later_edits(model) > 0) {
+        drop_future(model);
+    }
+    for (; generations > 0; generations--, model->at++) {
+        if (model->at + 1 == model->count) {
+            model->moments[model->count++] = stepped(&model->moments[model->at]);
+        }
+    }
+}
+
+/* The last moment of the current run that is not past a generation. */
+static int find_moment(const Model *model, int generation) {
+    int found = model->at;
+    for (int i = 0; i < model->count; i++) {
+        const Moment *moment = &model->moments[i];
+        found = moment->run == model->moments[model->at].run && moment->generation <= generation
+                    ? i
+                    : found;
+    }
+    return found;
+}
+
+static bool cross_edit(Model *model, bool forwards) {
+    for (int i = model->at + forwards; i > 0 && i < model->count; i += forwards ? 1 : -1) {
+        const Moment *moment = &model->moments[i];
+        if (moment->by_edit) {
+            model->at = i - !forwards;
+            if (moment->sets_template) {
+                memcpy(model->template_cells,
+                       forwards ? moment->template_after : moment->template_before, AREA);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+static int edited_cell(const Command *command, int cell, bool in_source) {
+    bool alive = cell >= 0;
+    switch (command->kind) {
+    case COMMAND_INJECT:
+        if (in_source) {
+            return !alive ? 0 : (command->mode == INJECT_XOR ? EMPTY : cell);
+        }
+        return command->mode == INJECT_COPY && alive ? EMPTY : cell;
+    case COMMAND_ERASE:
+        return EMPTY;
+    case COMMAND_SWAP:
+        if (command->only_changed) {
+            return cell == 0 ? DEAD : (cell == DEAD ? 0 : cell);
+        }
+        return alive ? EMPTY : 0;
+    default:
+        return cell >= command->min_age ? EMPTY : cell;
+    }
+}
+
+static Command make_edit(Model *model, Moment *moment) {
+    static const CommandKind KINDS[] = {COMMAND_INJECT, COMMAND_INJECT, COMMAND_ERASE, COMMAND_SWAP,
+                                        COMMAND_REMOVE_SURVIVORS};
+    Work work = test_work();
+    Command command = {.kind = KINDS[pick(model, COUNT_OF(KINDS))]};
+    Region region = pick_region(model);
+    if (command.kind == COMMAND_INJECT) {
+        command.source = SOURCE_PATTERN;
+        command.mode = (InjectMode)pick(model, 3);
+        command.box = (Region){5, -7, region.width, region.height};
+        command.cells = cells_random(&work, command.box, 0.4, model->seed);
+        command.x = region.x;
+        command.y = region.y;
+    } else if (command.kind == COMMAND_REMOVE_SURVIVORS) {
+        command.min_age = 1 + pick(model, 1 + pick(model, 25));
+        region = (Region){0, 0, WIDTH, HEIGHT};
+    } else {
+        command.has_region = true;
+        command.region = region;
+        command.only_changed = pick(model, 2);
+    }
+    for (int64_t i = 0; i < region.width * region.height; i++) {
+        int64_t x = i % region.width, y = i / region.width;
+        int16_t *cell = &moment->cells[index_of(region.x + x, region.y + y)];
+        *cell = (int16_t)edited_cell(&command, *cell, cells_get(command.cells, x + 5, y - 7));
+    }
+    return command;
+}
+
+static Command make_restart(Model *model, Moment *moment) {
+    static const CommandKind KINDS[] = {COMMAND_RANDOM, COMMAND_RANDOM, COMMAND_RESET,
+                                        COMMAND_CLEAR};
+    Work work = test_work();
+    Command command = {.kind = KINDS[pick(model, 4)], .density = 0.35, .seed = model->seed};
+    if (command.kind == COMMAND_RANDOM) {
+        Cells *cells = cells_random(&work, (Region){0, 0, WIDTH, HEIGHT}, 0.35, command.seed);
+        for (int i = 0; i < AREA; i++) {
+            model->template_cells[i] = cells_get(cells, i % WIDTH, i / WIDTH);
+        }
+        cells_release(cells);
+        moment->sets_template = true;
+    }
+    for (int i = 0; i < AREA; i++) {
+        moment->cells[i] = command.kind != COMMAND_CLEAR && model->template_cells[i] ? 0 : EMPTY;
+    }
+    moment->run = model->moments[model->count - 1].run + 1;
+    moment->generation = 0;
+    return command;
+}
+
+static Command make_change(Model *model, Moment *moment) {
+    Work work = test_work();
+    Command command = {.kind = COMMAND_RULE};
+    switch (pick(model, 14)) {
+    case 0:
+        return make_restart(model, moment);
+    case 1:
+        moment->high_life = !moment->high_life;
+        rule_parse(&work, moment->high_life ? "B36/S23" : "B3/S23", &command.world.rule, NULL);
+        return command;
+    case 2:
+        for (int i = 0; i < AREA; i++) {
+            model->template_cells[i] = moment->cells[i] >= 0;
+        }
+        return (Command){.kind = COMMAND_SAVE_TEMPLATE};
+    default:
+        return make_edit(model, moment);
+    }
+}
+
+static size_t make_changes(Model *model, Command *commands, size_t count) {
+    Moment moment = model->moments[model->at];
+    moment.by_edit = true;
+    moment.sets_template = false;
+    memcpy(moment.template_before, model->template_cells, AREA);
+    bool changed = false;
+    for (size_t i = 0; i < count; i++) {
+        Moment was = moment;
+        commands[i] = make_change(model, &moment);
+        changed |= memcmp(was.cells, moment.cells, sizeof was.cells) != 0 ||
+                   was.run != moment.run || was.high_life != moment.high_life;
+    }
+    memcpy(moment.template_after, model->template_cells, AREA);
+    if (changed) {
+        drop_future(model);
+        model->moments[model->count++] = moment;
+        model->at++;
+    }
+    return count;
+}
+
+/* Returns a pause where the model has nothing to undo or redo. */
+static Command make_move(Model *model) {
+    int generation = model->moments[model->at].generation, distance = 1 + pick(model, 30);
+    switch (pick(model, 8)) {
+    case 0:
+        model->at = find_moment(model, generation > distance ? generation - distance : 0);
+        return (Command){.kind = COMMAND_REWIND, .generations = distance};
+    case 1:
+        generation = pick(model, 1 + model->moments[find_moment(model, INT32_MAX)].generation);
+        model->at = find_moment(model, generation);
+        return (Command){.kind = COMMAND_SEEK, .generation = generation};
+    case 2:
+    case 3:
+        return (Command){.kind = cross_edit(model, false) ? COMMAND_UNDO : COMMAND_PAUSE};
+    case 4:
+        return (Command){.kind = cross_edit(model, true) ? COMMAND_REDO : COMMAND_PAUSE};
+    default:
+        step_model(model, distance);
+        return (Command){
+            .kind = COMMAND_STEP, .generations = distance, .no_wait = pick(model, 4) == 0};
+    }
+}
+
+static void assert_state(const State *state, const Moment *moment) {
+    ck_assert_int_eq(state->generation, moment->generation);
+    ck_assert_str_eq(state->rule.name, moment->high_life ? "B36/S23" : "B3/S23");
+    int wrong = 0;
+    for (int i = 0; i < AREA; i++) {
+        int cell = moment->cells[i];
+        wrong += cells_get(state->now, i % WIDTH, i / WIDTH) != (cell >= 0);
+        wrong += cells_get(state->before, i % WIDTH, i / WIDTH) != (cell > 0 || cell == DEAD);
+    }
+    ck_assert_int_eq(wrong, 0);
+}
+
+static void assert_session(Session *session, Model *model) {
+    const Snapshot *snapshot = await_snapshot(session, is_at_rest);
+    int last = model->moments[find_moment(model, INT32_MAX)].generation, wrong = 0;
+    assert_state(&snapshot->state, &model->moments[model->at]);
+    ck_assert_int_eq(snapshot->history.run, model->moments[model->at].run);
+    ck_assert_int_eq(snapshot->history.last, last);
+    ck_assert_int_eq(snapshot->history.later_edits, later_edits(model));
+    for (int i = 0; i < AREA; i++) {
+        wrong +=
+            cells_get(snapshot->template_cells, i % WIDTH, i / WIDTH) != model->template_cells[i];
+    }
+    ck_assert_int_eq(wrong, 0);
+    snapshot_release(snapshot);
+
+    Work work = test_work();
+    State past;
+    int generation = pick(model, last + 1);
+    ck_assert(session_state_at(session, &work, generation, &past));
+    assert_state(&past, &model->moments[find_moment(model, generation)]);
+    state_release(&past);
+}
+
+/* Goes on with a fork, or after a restart of the daemon, either of which must change nothing. */
+static Session *carry_over(Rig *rig, Session *session, Model *model) {
+    Work work = test_work();
+    char id[ID_SIZE];
+    if (pick(model, 2)) {
+        Session *fork = registry_fork(rig->registry, &work, session, NULL, NULL);
+        ck_assert(fork && registry_delete(rig->registry, &work, session));
+        session_release(session);
+        return fork;
+    }
+    memcpy(id, session_id(session), sizeof id);
+    session_release(session);
+    rig_stop(rig);
+    rig_start(rig);
+    return registry_find(rig->registry, id);
+}
+
+START_TEST(any_sequence_of_commands_agrees_with_the_model) {
+    Model *model = calloc(1, sizeof *model);
+    model->seed = (uint64_t)_i;
+    model->count = 1;
+    model->moments[0].run = 1;
+    memset(model->moments[0].cells, EMPTY, sizeof model->moments[0].cells);
+    Rig rig = {0};
+    rig_open(&rig, true);
+    Session *session = rig_session(&rig, "model", TORUS(WIDTH, HEIGHT), NULL);
+
+    for (int round = 0; round < COMMANDS; round++) {
+        Command commands[4];
+        model->dropped = 0;
+        size_t count =
+            pick(model, 5) < 2 ? make_changes(model, commands, 1 + (size_t)pick(model, 3)) : 0;
+        if (count == 0 || pick(model, 4) == 0) {
+            commands[count++] = make_move(model);
+        }
+        Outcome outcome;
+        ck_assert_int_eq(run_batch(session, commands, count, &outcome), ERROR_NONE);
+        ck_assert_int_eq(outcome.dropped_edits, model->dropped);
+        snapshot_release(outcome.snapshot);
+        assert_session(session, model);
+        if (pick(model, 20) == 0) {
+            session = carry_over(&rig, session, model);
+            assert_session(session, model);
+        }
+    }
+    session_release(session);
+    rig_close(&rig);
+    free(model);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, any_sequence_of_commands_agrees_with_the_model, 0, 6);
+}
