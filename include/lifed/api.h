@@ -110,6 +110,3 @@ void api_problem(Api *api, const Error *error, ApiResponse *response);
 /* As replies spell them. */
 const char *api_error_code(ErrorCode code);
 const char *api_role_name(Role role);
-
-/* Appends a session's JSON. */
-bool api_write_session(Work *work, const Snapshot *snapshot, int viewers, Buffer *out);

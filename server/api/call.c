@@ -25,22 +25,28 @@ bool call_start_load(Call *call, LoadKind kind) {
 }
 
 void call_end_load(Call *call) {
+    Work *work = &call->work;
+    if (work->error.code == ERROR_WORK_LIMIT && work->deadline != 0 &&
+        clock_now() >= work->deadline) {
+        error_set(&work->error, ERROR_WORK_LIMIT,
+                  "This takes longer than the %g seconds that a request may work. Ask for less, or "
+                  "start lifed with a higher --query-time.",
+                  (double)call->api->options.limits.query_time / SECOND);
+    }
     if (call->turn != NULL) {
         turnstile_leave(call->turn);
     }
     call->turn = NULL;
-    call->work.deadline = 0;
-    call->work.cancel = NULL;
+    work->deadline = 0;
+    work->cancel = NULL;
 }
 
 bool call_read_state(Call *call, State *state) {
     *state = (State){0};
     int64_t generation = 0;
     if (field_integer(&call->query, "generation", 0, GENERATION_MAX, &generation)) {
-        if (call_start_load(call, LOAD_QUERY) &&
-            !session_state_at(call->session, &call->work, generation, state) &&
-            call->work.error.code == ERROR_INVALID) {
-            error_blame(&call->work.error, "generation");
+        if (call_start_load(call, LOAD_QUERY)) {
+            session_state_at(call->session, &call->work, generation, state);
         }
     } else if (work_ok(&call->work)) {
         *state = state_retain(&call->snapshot->state);

@@ -49,9 +49,11 @@ static void describe_seeds(Writer *writer, const Batch *batch) {
 }
 
 static void execute(Call *call, const Command *commands, size_t count) {
-    /* A step may take hours, so hold nothing that others wait for, or that it has outgrown. */
+    /* A step may take hours, so hold neither a turn nor the world that it leaves behind. */
     call_end_load(call);
     body_free(&call->body);
+    snapshot_release(call->snapshot);
+    call->snapshot = NULL;
     if (!work_ok(&call->work)) {
         return;
     }

@@ -135,18 +135,14 @@ static void read_inject(CommandContext *context, const Fields *fields, Command *
 }
 
 static void read_erase(CommandContext *context, const Fields *fields, Command *command) {
+    (void)context;
     if (one_of(fields, NAMES("cells", "region"), "give one of the two") == NULL) {
         field_require(fields, "cells", "\"cells\" or \"region\" to say what to erase");
     }
     fields_read_layer(fields, command);
     read_region(fields, command);
     if (field_cells(fields, "cells", &command->cells, &command->blanks)) {
-        /* States are ignored, so that what a read returned can be erased as it is. */
         command->source = SOURCE_LIST;
-        cells_replace(&command->cells,
-                      cells_overlay(context->work, command->cells, command->blanks));
-        cells_replace(&command->cells, cells_flatten(context->work, command->cells));
-        cells_replace(&command->blanks, NULL);
     }
 }
 

@@ -1,7 +1,6 @@
 #include <stdio.h>
 
 #include "describe.h"
-#include "lifed/api.h"
 #include "lifed/node.h"
 #include "lifed/text.h"
 #include "names.h"
@@ -179,11 +178,4 @@ void describe_session(Writer *writer, const Snapshot *snapshot, int viewers) {
     writer_integer(writer, "viewers", viewers);
     writer_integer(writer, "revision", snapshot->revision);
     describe_action(writer, &snapshot->last_action);
-}
-
-bool api_write_session(Work *work, const Snapshot *snapshot, int viewers, Buffer *out) {
-    Writer writer = writer_begin(work, out);
-    describe_session(&writer, snapshot, viewers);
-    writer_close_object(&writer);
-    return work_ok(work);
 }

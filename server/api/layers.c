@@ -16,6 +16,10 @@ typedef enum {
     LAYER_NEIGHBOURS,
 } Layer;
 
+enum {
+    BYTES_FOR_A_GRID_CELL = 2
+};
+
 #define LAYER_NAMES NAMES("live", "new", "survivor", "dead", "template", "next", "neighbours")
 
 typedef struct {
@@ -91,11 +95,18 @@ static Cells *next_layer(Call *call, const State *state, Region region) {
  * live cell gives a count to its neighbours; the halving allows for those outside the region. */
 static Cells *neighbours_layer(Call *call, const State *state, const Reading *reading) {
     Work *work = &call->work;
+    Cells *counted = cells_clip(work, state->now, reading->region);
+    cells_replace(&counted, cells_select(work, counted, 1));
+    double least = cells_population(counted) / 2;
+    cells_release(counted);
+    size_t file_limit = call->api->options.limits.unpacked;
     if (reading->as_json) {
-        Cells *counted = cells_clip(work, state->now, reading->region);
-        cells_replace(&counted, cells_select(work, counted, 1));
-        check_reply_size(call, cells_population(counted) / 2);
-        cells_release(counted);
+        check_reply_size(call, least);
+    } else if (least * BYTES_FOR_A_GRID_CELL > (double)file_limit) {
+        work_fail(work, ERROR_TOO_LARGE,
+                  "The grid would be larger than %zu bytes. Ask for a smaller region with x, y, "
+                  "width and height.",
+                  file_limit);
     }
     return state_neighbours(work, state, reading->region, reading->with_self);
 }
@@ -149,8 +160,6 @@ static void reply_file(Call *call, const State *state, const Reading *reading, C
         shown.generation++;
     } else if (reading->layer == LAYER_TEMPLATE) {
         shown.generation = 0;
-    } else if (reading->layer == LAYER_NEIGHBOURS) {
-        shown.rule.states = RULE_MAX_STATES;
     }
     WriteOptions options = {reading->format, NULL, call->api->options.limits.unpacked};
     Region grid =
