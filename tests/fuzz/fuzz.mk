@@ -22,3 +22,4 @@ fuzz:
 	@for name in $(FUZZ_CHOSEN); do tests/fuzz/run $$name $(FUZZ_SECONDS) || exit 1; done
 
 $(OUT)/tests/fuzz/xlsx_fuzz: $(OUT)/tests/support/workbook.o
+$(OUT)/tests/fuzz/request_fuzz: $(OUT)/tests/support/requests.o
