@@ -1,0 +1,197 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { test } from 'node:test';
+
+import WebSocket from 'ws';
+
+import { OPERATIONS, assertHas, assertProblem, withDaemon } from '../support/client.js';
+import { GLIDER } from '../support/life.js';
+import { assertRefused } from '../support/worlds.js';
+
+const TOKEN = 'an-owners-token';
+const ANYONE = ['stranger', 'impostor', 'outsider', 'viewer', 'editor', 'owner'];
+const ANY_TOKEN = ['outsider', 'viewer', 'editor', 'owner'];
+const WATCHERS = ['viewer', 'editor', 'owner'];
+const EDITORS = ['editor', 'owner'];
+const OWNER = ['owner'];
+
+/** For each operation: who may call it, and a body. An outsider edits another session. */
+const ALLOWED = {
+  listSessions: [ANY_TOKEN],
+  createSession: [OWNER],
+  readSession: [WATCHERS],
+  configureSession: [EDITORS, { name: 'Renamed' }],
+  deleteSession: [OWNER],
+  forkSession: [OWNER],
+  sendCommands: [EDITORS, { command: 'step' }],
+  readCells: [WATCHERS],
+  loadCells: [EDITORS, '3o!'],
+  openStream: [WATCHERS],
+  readHistory: [WATCHERS],
+  readPopulation: [WATCHERS],
+  analyse: [WATCHERS],
+  takeCensus: [WATCHERS],
+  listLinks: [OWNER],
+  createLink: [OWNER, { role: 'viewer' }],
+  revokeLink: [OWNER],
+  listPatterns: [ANY_TOKEN],
+  readPattern: [ANY_TOKEN],
+  parsePattern: [ANY_TOKEN, '3o!'],
+  readCaller: [ANY_TOKEN],
+  readOpenApi: [ANY_TOKEN],
+  checkHealth: [ANYONE],
+  readMetrics: [OWNER],
+};
+
+/** The status with which the daemon answers an upgrade. */
+function streamStatus(client, path, protocols = []) {
+  return new Promise((resolve, reject) => {
+    const socket = new WebSocket(client.daemon.url + path, protocols, { headers: client.headers });
+    socket.on('error', reject);
+    socket.on('open', () => {
+      socket.terminate();
+      resolve(101);
+    });
+    socket.on('unexpected-response', (request, response) => {
+      request.destroy();
+      resolve(response.statusCode);
+    });
+  });
+}
+
+const share = (session, role) => session.ok('POST', '/links', { role });
+
+await withDaemon({ args: ['--token', TOKEN] }, async (api) => {
+  await test('every route answers every role as it should', async () => {
+    const outsider = await share(await api.create(), 'editor');
+    for (const { operationId, method, path } of OPERATIONS) {
+      const [allowed, body] = ALLOWED[operationId];
+      const session = await api.create({ cells: GLIDER });
+      const [viewer, editor] = [await share(session, 'viewer'), await share(session, 'editor')];
+      const tokens = [null, `${TOKEN}x`, outsider.token, viewer.token, editor.token, TOKEN];
+      const target = path
+        .replace('{id}', session.id)
+        .replace('{link}', viewer.id)
+        .replace('{name}', 'glider');
+      for (const [i, who] of ANYONE.entries()) {
+        const client = api.as(tokens[i]);
+        const before = await session.get();
+        const status = path.endsWith('/stream')
+          ? await streamStatus(client, target)
+          : (await client.send(method, target, body)).status;
+        if (allowed.includes(who)) {
+          assert.ok(status < 300, `${who} got ${status} from ${operationId}`);
+          continue;
+        }
+        const hidden = who === 'outsider' && path.includes('{id}');
+        const refusal = !ANY_TOKEN.includes(who) ? 401 : hidden ? 404 : 403;
+        assert.equal(status, refusal, `${who} at ${operationId}`);
+        assert.deepEqual(await session.get(), before);
+      }
+    }
+  });
+
+  await test('a link shows its own session and nothing of the others', async () => {
+    const [own, other] = [await api.create(), await api.create()];
+    const reply = await own.send('POST', '/links', { role: 'viewer' });
+    const link = reply.json;
+    assert.equal(reply.status, 201);
+    assert.equal(link.url, `${api.daemon.url}/s/${own.id}#token=${link.token}`);
+    assert.deepEqual(await own.get('/links'), { links: [link] });
+
+    const guest = api.as(link.token);
+    assertHas(await guest.get('me'), { role: 'viewer', session: own.id, token_required: true });
+    assert.deepEqual(await guest.get('sessions'), { sessions: [await own.get()] });
+    const hidden = await guest.session(other.id).send('GET', '');
+    await other.ok('DELETE', '');
+    assert.equal(hidden.text, (await guest.session(other.id).send('GET', '')).text);
+
+    const fork = await own.ok('POST', '/fork');
+    assert.deepEqual(await api.session(fork.id).get('/links'), { links: [] });
+    assertProblem(await own.send('POST', '/links', { role: 'owner' }), 422, 'invalid');
+  });
+
+  await test('revoking a link closes its streams and makes its token 401', async () => {
+    const session = await api.create();
+    const [revoked, kept] = [await share(session, 'editor'), await share(session, 'editor')];
+    const guest = api.as(revoked.token);
+    const url = `${api.daemon.url}/api/v1/sessions/${session.id}/stream`;
+    const socket = new WebSocket(url, { headers: guest.headers });
+    await once(socket, 'open');
+    await Promise.all([once(socket, 'close'), session.ok('DELETE', `/links/${revoked.id}`)]);
+    assertProblem(await guest.send('GET', 'me'), 401, 'unauthorized');
+    assertProblem(await session.send('DELETE', `/links/${revoked.id}`), 404, 'not_found');
+    assertHas(await api.as(kept.token).get('me'), { role: 'editor' });
+
+    await session.ok('DELETE', '');
+    await api.create({ id: session.id });
+    assertProblem(await api.as(kept.token).session(session.id).send('GET', ''), 401, 'unauthorized');
+  });
+
+  await test('only an owner locks, and a locked session takes changes from owners alone', async () => {
+    const session = await api.create({ cells: GLIDER });
+    const editor = api.as((await share(session, 'editor')).token).session(session.id);
+    const lock = () => editor.send('PATCH', '', { locked: true });
+    await assertRefused(session, lock, 403, 'forbidden', { field: 'locked' });
+    await session.ok('PATCH', '', { locked: true });
+    for (const attempt of [
+      () => editor.attempt('step'),
+      () => editor.attempt('pause'),
+      () => editor.send('PUT', '/cells?layer=template', '3o!'),
+      () => editor.send('PATCH', '', { locked: false }),
+    ]) {
+      await assertRefused(session, attempt, 403, 'locked');
+    }
+    assert.deepEqual(await editor.cells(), GLIDER);
+    await session.run('step');
+    await session.ok('PATCH', '', { locked: false });
+    assertHas(await editor.run('step'), { generation: 2 });
+  });
+
+  await test('a token goes in a header, never in the query or the log', async () => {
+    const stranger = api.as(null);
+    const reply = await stranger.send('GET', `me?token=${TOKEN}`);
+    assertProblem(reply, 401, 'unauthorized', { detail: /Authorization: Bearer/ });
+    assert.match(reply.headers['www-authenticate'], /^Bearer/);
+    assertProblem(await stranger.send('GET', 'no/such/route'), 401, 'unauthorized');
+    assert.equal((await fetch(`${api.daemon.url}/s/main`)).status, 200);
+
+    const protocols = ['lifed', `lifed.token.${Buffer.from(TOKEN).toString('hex')}`];
+    assert.equal(await streamStatus(stranger, '/api/v1/sessions/main/stream', protocols), 101);
+    assert.ok(!api.daemon.log.includes(TOKEN));
+  });
+});
+
+await withDaemon({}, async (api) => {
+  await test('a daemon with no token has no links', async () => {
+    const reply = await api.send('POST', 'sessions/main/links', { role: 'viewer' });
+    assertProblem(reply, 409, 'conflict', { detail: /--token/ });
+  });
+
+  await test('a foreign Host or Origin is refused, on the stream too', async () => {
+    const session = await api.create({ cells: GLIDER });
+    for (const [headers, code, detail] of [
+      [{ Host: 'other.example' }, 'bad_host', /--allow-host other\.example/],
+      [{ Origin: 'http://other.example' }, 'bad_origin', /other\.example/],
+      [{ Origin: 'null' }, 'bad_origin', /null/],
+    ]) {
+      const client = api.with(headers);
+      const attempt = () => client.session(session.id).attempt('clear');
+      await assertRefused(session, attempt, 403, code, { detail });
+      assert.equal(await streamStatus(client, `/api/v1/sessions/${session.id}/stream`), 403);
+    }
+    await api.with({ Origin: api.daemon.url }).session(session.id).run('step');
+  });
+});
+
+const PUBLIC = 'https://school.example/life';
+
+await withDaemon({ args: ['--token', TOKEN, '--public-url', `${PUBLIC}/`] }, async (api) => {
+  await test('behind a proxy, addresses are given under the public URL', async () => {
+    const proxied = api.with({ Origin: 'https://school.example' });
+    const made = await proxied.send('POST', 'sessions', { id: 'class' });
+    assert.equal(made.headers.location, `${PUBLIC}/api/v1/sessions/class`);
+    const link = await share(proxied.with({ Host: 'school.example' }).session('class'), 'viewer');
+    assert.equal(link.url, `${PUBLIC}/s/class#token=${link.token}`);
+  });
+});
