@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "lifed/random.h"
 #include "rim.h"
@@ -12,6 +13,7 @@ enum {
     /* A growing grid takes a quarter more tiles at a time, within these. */
     SLAB_MIN_TILES = 4,
     SLAB_MAX_TILES = 1024,
+    HUGE_PAGE_SIZE = 2 << 20,
 };
 
 /* No machine holds more, and sizes below this cannot overflow. */
@@ -20,10 +22,6 @@ enum {
 struct Slab {
     Slab *next;
 };
-
-static size_t tile_bytes(const Grid *grid) {
-    return sizeof(Tile) + 2 * grid->buffer_words * sizeof(uint64_t);
-}
 
 static void lists_of(Grid *grid, TileList *lists[LIST_COUNT]) {
     TileList *each[LIST_COUNT] = {&grid->all,          &grid->changed,      &grid->awake,
@@ -89,8 +87,18 @@ static void add_spare(Grid *grid, Tile *tile) {
     grid->spare_count++;
 }
 
+/* A sweep of a large world would otherwise spend much of its time looking up pages. */
+static void ask_for_huge_pages(char *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE_SIZE;
+    if (size >= skipped + HUGE_PAGE_SIZE) {
+        madvise(start + skipped, (size - skipped) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    }
+#endif
+}
+
 static bool add_slab(Grid *grid, Work *work, size_t count) {
-    Slab *slab = work_alloc(work, sizeof(Slab) + PLANE_ALIGNMENT + count * tile_bytes(grid));
+    Slab *slab = work_alloc(work, sizeof(Slab) + PLANE_ALIGNMENT + count * grid_tile_bytes(grid));
     if (!slab) {
         return false;
     }
@@ -98,8 +106,9 @@ static bool add_slab(Grid *grid, Work *work, size_t count) {
     grid->slabs = slab;
     char *first = (char *)(slab + 1);
     first += -(uintptr_t)first % PLANE_ALIGNMENT;
+    ask_for_huge_pages(first, count * grid_tile_bytes(grid));
     while (count-- > 0) {
-        add_spare(grid, (Tile *)(first + count * tile_bytes(grid)));
+        add_spare(grid, (Tile *)(first + count * grid_tile_bytes(grid)));
     }
     return true;
 }
@@ -108,14 +117,14 @@ static Tile *take_spare(Grid *grid) {
     Tile *tile = grid->spare;
     grid->spare = tile->chain;
     grid->spare_count--;
-    memset(tile, 0, tile_bytes(grid));
+    memset(tile, 0, grid_tile_bytes(grid));
     return tile;
 }
 
 bool grid_reserve(Grid *grid, Work *work, double count) {
     double lacking = count - (double)grid->spare_count;
     if (lacking > 0) {
-        double bytes = lacking * (double)tile_bytes(grid);
+        double bytes = lacking * (double)grid_tile_bytes(grid);
         if (bytes > GRID_MAX_BYTES || bytes > (double)budget_available(work->budget)) {
             return work_fail(work, ERROR_MEMORY,
                              "This world is too large for the tiles engine: it needs %.0f MiB "

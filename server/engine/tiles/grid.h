@@ -69,6 +69,10 @@ static inline Tile *tile_of(const uint64_t *cells) {
     return (Tile *)((const char *)cells - offsetof(Tile, cells));
 }
 
+static inline size_t grid_tile_bytes(const Grid *grid) {
+    return sizeof(Tile) + 2 * grid->buffer_words * sizeof(uint64_t);
+}
+
 /* Reading order, for qsort. */
 static inline int grid_compare(int64_t a_x, int64_t a_y, int64_t b_x, int64_t b_y) {
     return a_y != b_y ? (a_y > b_y) - (a_y < b_y) : (a_x > b_x) - (a_x < b_x);

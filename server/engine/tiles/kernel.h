@@ -51,6 +51,8 @@ typedef struct {
     int lanes;
     bool (*is_supported)(void);
     CircuitRunner run[CIRCUIT_DIAGRAM + 1]; /* by CircuitKind */
+    /* The same for a tenth less time, with a result that means nothing. */
+    CircuitRunner run_blind[CIRCUIT_DIAGRAM + 1];
     /* Generations. `now` and `out` are a plane of the state-1 cells and then the planes of the
      * states, and `verdict` is what the rule's circuit made of the first. */
     unsigned (*decay)(int states, int planes, const uint64_t *verdict, const uint64_t *now,

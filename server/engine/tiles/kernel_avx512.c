@@ -9,7 +9,8 @@
 #define TERNARY(table, a, b, c)                                                                    \
     ((Vector)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
 #define FROM_WEST(rows, west) ((Vector)_mm512_shldi_epi64((__m512i)(rows), (__m512i)(west), 1))
-#define FROM_EAST(rows, east) ((Vector)_mm512_shrdi_epi64((__m512i)(rows), (__m512i)(east), 1))
+/* The matching shift to the right measures much slower on Zen 5. */
+#define FROM_EAST(rows, east) ((Vector)_mm512_shldi_epi64((__m512i)(east), (__m512i)(rows), 63))
 #include "kernel_vector.h"
 
 INLINE Vector rows_above(const uint64_t *plane, const uint64_t *north) {

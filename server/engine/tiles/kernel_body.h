@@ -71,9 +71,17 @@ INLINE Line line_at(const Input *input, int index) {
     return line_of(load(input->west, index), load(input->centre, index), load(input->east, index));
 }
 
-/* Each line is summed once, and serves three rows of results. NULL `terms` are B3/S23. */
-INLINE unsigned run_sums(Vector terms[TOTAL_PAIRS][4], uint64_t *const near[NEAR_COUNT],
-                         size_t from, uint64_t *out) {
+/* Each line is summed once, and serves three rows of results. */
+INLINE unsigned run_sums(const Circuit *circuit, CircuitKind kind, bool compares,
+                         uint64_t *const near[NEAR_COUNT], size_t from, uint64_t *out) {
+    Vector terms[TOTAL_PAIRS][4];
+    UNROLLED
+    for (int pair = 0; kind == CIRCUIT_COUNTING && pair < TOTAL_PAIRS; pair++) {
+        UNROLLED
+        for (int i = 0; i < 4; i++) {
+            terms[pair][i] = splat(circuit->terms[pair][i]);
+        }
+    }
     Input input = input_of(near, from);
     Difference difference = {0};
     Sum above = line_sum(input.above);
@@ -83,11 +91,11 @@ INLINE unsigned run_sums(Vector terms[TOTAL_PAIRS][4], uint64_t *const near[NEAR
         Line next = line_at(&input, i + 1);
         Sum below = line_sum(next);
         put(&difference, out, i,
-            terms ? counting(terms, above, line, below) : life(above, line, below));
+            kind == CIRCUIT_LIFE ? life(above, line, below) : counting(terms, above, line, below));
         above = line_sum(line);
         line = next;
     }
-    return changes_in(&difference);
+    return compares ? changes_in(&difference) : 0;
 }
 
 static TARGET unsigned run_life(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
@@ -231,6 +239,6 @@ static TARGET int count(int planes, const uint64_t *words) {
 #define KERNEL_NAMED(text)                                                                         \
     {                                                                                              \
         .name = (text), .lanes = LANES, .is_supported = is_supported,                              \
-        .run = {run_life, run_counting, run_diagram}, .decay = decay, .copy = copy,                \
+        .run = {run_life, run_counting, run_diagram}, .run_blind = {run_life_blind, run_counting_blind, run_diagram}, .decay = decay, .copy = copy,                \
         .count = count, .step_leaves = step_leaves                                                 \
     }

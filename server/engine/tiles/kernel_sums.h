@@ -41,9 +41,21 @@ INLINE Vector life(Sum above, Line line, Sum below) {
 #endif
 }
 
-INLINE Vector pair_terms(const Vector terms[4], Vector centre, Vector odd) {
-    return xor_product(xor_product(terms[0], terms[1], centre),
-                       xor_product(terms[2], terms[3], centre), odd);
+/* One pair's terms but the constant. `sums` has each exclusive or of the three products. */
+INLINE Vector pair_terms(const Vector terms[4], const Vector sums[8]) {
+#ifdef TERNARY
+    /* A ternary gate overwrites an input, so this form needs no copies of the terms. */
+    return xor_product(xor_product(terms[1] & sums[1], terms[2], sums[2]), terms[3], sums[4]);
+#else
+    /* Looking it up spares five gates, and the index is the same for every vector. */
+    return sums[(terms[1][0] & 1) | (terms[2][0] & 2) | (terms[3][0] & 4)];
+#endif
+}
+
+/* The first of two pairs' terms, and the second's where `twos` is set. */
+INLINE Vector two_pairs(Vector terms[][4], const Vector sums[8], Vector twos) {
+    return parity(pair_terms(terms[0], sums), terms[0][0],
+                  difference_in(pair_terms(terms[1], sums), terms[1][0], twos));
 }
 
 INLINE Vector counting(Vector terms[TOTAL_PAIRS][4], Sum above, Line line, Sum below) {
@@ -53,11 +65,8 @@ INLINE Vector counting(Vector terms[TOTAL_PAIRS][4], Sum above, Line line, Sum b
     Vector twos = low.twos ^ high.ones;
     Vector fours = xor_product(high.twos, low.twos, high.ones);
     Vector eights = high.twos & ~fours;
-    Vector centre = line.centre, odd = low.ones;
-    Vector next =
-        xor_product(pair_terms(terms[0], centre, odd), pair_terms(terms[1], centre, odd), twos);
-    Vector upper =
-        xor_product(pair_terms(terms[2], centre, odd), pair_terms(terms[3], centre, odd), twos);
-    next = xor_product(next, upper, fours);
-    return xor_product(next, pair_terms(terms[4], centre, odd), eights);
+    Vector centre = line.centre, odd = low.ones, both = centre & odd;
+    const Vector sums[] = {splat(0), centre, odd, centre ^ odd, both, centre ^ both, odd ^ both, centre | odd};
+    Vector next = xor_product(two_pairs(terms, sums, twos), two_pairs(terms + 2, sums, twos), fours);
+    return xor_product(next, pair_terms(terms[4], sums) ^ terms[4][0], eights);
 }

@@ -37,6 +37,7 @@ GATE(parity, 0x96, (a ^ b) ^ c)
 GATE(majority, 0xe8, (a & b) | ((a ^ b) & c))
 GATE(xor_product, 0x78, a ^ (b & c))
 GATE(or_difference, 0xf6, a | (b ^ c))
+GATE(difference_in, 0x28, (a ^ b) & c)
 GATE(either_by, 0xd8, a ^ ((a ^ b) & c))
 
 INLINE Vector load(const uint64_t *plane, int index) {

@@ -3,9 +3,10 @@
 #include "world.h"
 
 enum {
-    SWEEP_TILES = 128,
+    SWEEP_TILES = 8,
+    BUSY_PERCENT = 60,
     SPLIT_LOAD = 8192,
-    STREAMING_TILES = 16384,
+    STREAMING_TILES = 8192,
     SPARE_TILES = 256,
     /* The load between two looks at the clock: some ten microseconds. */
     POLL_LOAD = 512,
@@ -22,7 +23,8 @@ void *tiles_create(Work *work, TilesTuning tuning) {
 static void *create(Work *work) {
     return tiles_create(work, (TilesTuning){.kernel = kernel_choose(work),
                                             .sweep_tiles = SWEEP_TILES,
-                                            .split_load = SPLIT_LOAD,
+                                            .busy_percent = BUSY_PERCENT,
+.split_load = SPLIT_LOAD,
                                             .streaming_tiles = STREAMING_TILES,
                                             .spare_tiles = SPARE_TILES});
 }
