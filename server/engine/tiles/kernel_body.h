@@ -71,16 +71,22 @@ INLINE Line line_at(const Input *input, int index) {
     return line_of(load(input->west, index), load(input->centre, index), load(input->east, index));
 }
 
-/* Each line is summed once, and serves three rows of results. */
-INLINE unsigned run_sums(const Circuit *circuit, CircuitKind kind, bool compares,
-                         uint64_t *const near[NEAR_COUNT], size_t from, uint64_t *out) {
-    Vector terms[TOTAL_PAIRS][4];
+INLINE void spread_terms(const Circuit *circuit, Vector terms[TOTAL_PAIRS][4]) {
     UNROLLED
-    for (int pair = 0; kind == CIRCUIT_COUNTING && pair < TOTAL_PAIRS; pair++) {
+    for (int pair = 0; pair < TOTAL_PAIRS; pair++) {
         UNROLLED
         for (int i = 0; i < 4; i++) {
             terms[pair][i] = splat(circuit->terms[pair][i]);
         }
+    }
+}
+
+/* Each line is summed once, and serves three rows of results. */
+INLINE unsigned run_sums(const Circuit *circuit, CircuitKind kind, bool compares,
+                         uint64_t *const near[NEAR_COUNT], size_t from, uint64_t *out) {
+    Vector terms[TOTAL_PAIRS][4];
+    if (kind == CIRCUIT_COUNTING) {
+        spread_terms(circuit, terms);
     }
     Input input = input_of(near, from);
     Difference difference = {0};
@@ -98,28 +104,16 @@ INLINE unsigned run_sums(const Circuit *circuit, CircuitKind kind, bool compares
     return compares ? changes_in(&difference) : 0;
 }
 
-static TARGET unsigned run_life(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
-                                size_t from, uint64_t *out) {
-    (void)circuit;
-    return run_sums(NULL, near, from, out);
-}
-
-INLINE void spread_terms(const Circuit *circuit, Vector terms[TOTAL_PAIRS][4]) {
-    UNROLLED
-    for (int pair = 0; pair < TOTAL_PAIRS; pair++) {
-        UNROLLED
-        for (int i = 0; i < 4; i++) {
-            terms[pair][i] = splat(circuit->terms[pair][i]);
-        }
+#define SUMS_RUNNER(name, kind, compares)                                                          \
+    static TARGET unsigned name(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],          \
+                                size_t from, uint64_t *out) {                                      \
+        return run_sums(circuit, kind, compares, near, from, out);                                 \
     }
-}
 
-static TARGET unsigned run_counting(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
-                                    size_t from, uint64_t *out) {
-    Vector terms[TOTAL_PAIRS][4];
-    spread_terms(circuit, terms);
-    return run_sums(terms, near, from, out);
-}
+SUMS_RUNNER(run_life, CIRCUIT_LIFE, true)
+SUMS_RUNNER(run_life_blind, CIRCUIT_LIFE, false)
+SUMS_RUNNER(run_counting, CIRCUIT_COUNTING, true)
+SUMS_RUNNER(run_counting_blind, CIRCUIT_COUNTING, false)
 
 /* A diagram is run on this many vectors at a time, so that one level's cells fit in registers. */
 enum {
@@ -239,6 +233,7 @@ static TARGET int count(int planes, const uint64_t *words) {
 #define KERNEL_NAMED(text)                                                                         \
     {                                                                                              \
         .name = (text), .lanes = LANES, .is_supported = is_supported,                              \
-        .run = {run_life, run_counting, run_diagram}, .run_blind = {run_life_blind, run_counting_blind, run_diagram}, .decay = decay, .copy = copy,                \
-        .count = count, .step_leaves = step_leaves                                                 \
+        .run = {run_life, run_counting, run_diagram},                                              \
+        .run_blind = {run_life_blind, run_counting_blind, run_diagram}, .decay = decay,            \
+        .copy = copy, .count = count, .step_leaves = step_leaves                                   \
     }

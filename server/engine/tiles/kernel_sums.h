@@ -66,7 +66,9 @@ INLINE Vector counting(Vector terms[TOTAL_PAIRS][4], Sum above, Line line, Sum b
     Vector fours = xor_product(high.twos, low.twos, high.ones);
     Vector eights = high.twos & ~fours;
     Vector centre = line.centre, odd = low.ones, both = centre & odd;
-    const Vector sums[] = {splat(0), centre, odd, centre ^ odd, both, centre ^ both, odd ^ both, centre | odd};
-    Vector next = xor_product(two_pairs(terms, sums, twos), two_pairs(terms + 2, sums, twos), fours);
+    const Vector sums[] = {splat(0), centre,        odd,        centre ^ odd,
+                           both,     centre ^ both, odd ^ both, centre | odd};
+    Vector next =
+        xor_product(two_pairs(terms, sums, twos), two_pairs(terms + 2, sums, twos), fours);
     return xor_product(next, pair_terms(terms[4], sums) ^ terms[4][0], eights);
 }

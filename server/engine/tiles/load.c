@@ -6,7 +6,9 @@
 #include "world.h"
 
 enum {
-    POLL_TILES = 4096
+    POLL_TILES = 4096,
+    /* In nanoseconds under B3/S23: the guess until a sweep has been timed. */
+    FIRST_TILE_TIME = 40,
 };
 
 typedef struct {
@@ -134,8 +136,8 @@ static void load_difference(World *world, Work *work, const Cells *cells) {
 
 static void wake_whole_board(World *world, Work *work) {
     const Board *board = &world->grid.board;
-    int64_t columns = (board->width + TILE_SIZE - 1) / TILE_SIZE;
-    int64_t rows = (board->height + TILE_SIZE - 1) / TILE_SIZE;
+    int64_t columns = tiles_across(board->width);
+    int64_t rows = tiles_across(board->height);
     if (!grid_reserve(&world->grid, work, (double)(columns * rows))) {
         return;
     }
@@ -163,7 +165,7 @@ static void start_afresh(World *world, Work *work, const State *state) {
     if (!world->program.kernel || !rule_equal(&world->rule, &state->rule)) {
         world->rule = state->rule;
         program_compile(&world->program, world->tuning.kernel, &state->rule);
-        world->tile_time = 0;
+        world->tile_time = FIRST_TILE_TIME * world->program.cost;
     }
     if (grid_init(&world->grid, work, world->tuning.kernel, &state->board, world->program.planes) &&
         world_fills_space(world)) {

@@ -24,7 +24,7 @@ static void *create(Work *work) {
     return tiles_create(work, (TilesTuning){.kernel = kernel_choose(work),
                                             .sweep_tiles = SWEEP_TILES,
                                             .busy_percent = BUSY_PERCENT,
-.split_load = SPLIT_LOAD,
+                                            .split_load = SPLIT_LOAD,
                                             .streaming_tiles = STREAMING_TILES,
                                             .spare_tiles = SPARE_TILES});
 }

@@ -30,7 +30,7 @@
 typedef struct {
     const Kernel *kernel;
     size_t sweep_tiles;     /* the fewest changed tiles for a sweep */
-    size_t busy_percent; /* the share of changed tiles from which a sweep lets none sleep */
+    size_t busy_percent;    /* the share of changed tiles from which a sweep lets none sleep */
     size_t split_load;      /* the least load that is worth waking other threads for */
     size_t streaming_tiles; /* the fewest two-state tiles that are taken to outgrow the caches */
     size_t spare_tiles; /* how many new tiles are always allowed before empty ones are dropped */

@@ -18,7 +18,7 @@ typedef struct {
     Cells *snapshots[2];
 
     size_t tidy_at;   /* the number of tiles at which to look for empty ones */
-    double tile_time; /* nanoseconds for each tile and generation of the last sweep, or 0 */
+    double tile_time; /* nanoseconds for each tile and generation of a sweep */
 } World;
 
 /* The changes that matter to the neighbour in each direction: all of these bits at once. */

@@ -10,10 +10,22 @@
 #include "support/samples.h"
 #include "support/suite.h"
 
+/* Left at 0, a threshold is always passed. */
+static const struct {
+    int threads;
+    TilesTuning tuning;
+} METHODS[] = {
+    {1, {.sweep_tiles = SIZE_MAX}},
+    {2, {.sweep_tiles = SIZE_MAX}},
+    {1, {.busy_percent = 101, .streaming_tiles = SIZE_MAX}},
+    {3, {.busy_percent = 101}},
+    {2, {.busy_percent = 0}},
+};
+
 enum {
     MAX_KERNELS = 3,
-    METHODS = 4,
-    MAX_RUNNERS = MAX_KERNELS * METHODS
+    MAX_THREADS = 3,
+    MAX_RUNNERS = MAX_KERNELS * COUNT_OF(METHODS)
 };
 
 typedef struct {
@@ -26,7 +38,7 @@ typedef struct {
 typedef struct {
     Work work;
     State expected;
-    Pool *pools[METHODS];
+    Pool *pools[MAX_THREADS + 1];
     Runner runners[MAX_RUNNERS];
     size_t count;
 } Field;
@@ -36,12 +48,12 @@ static void field_open(Field *field) {
     field->pools[2] = pool_create(&field->work, 2);
     field->pools[3] = pool_create(&field->work, 3);
     for (size_t kernel = 0; kernel_at(kernel); kernel++) {
-        for (int method = 0; method < METHODS; method++) {
+        for (size_t method = 0; method < COUNT_OF(METHODS); method++) {
             Runner *runner = &field->runners[field->count++];
             runner->work = test_work();
-            runner->work.pool = field->pools[method];
-            TilesTuning tuning = {.kernel = kernel_at(kernel),
-                                  .sweep_tiles = method % 2 ? 1 : SIZE_MAX};
+            runner->work.pool = field->pools[METHODS[method].threads];
+            TilesTuning tuning = METHODS[method].tuning;
+            tuning.kernel = kernel_at(kernel);
             runner->engine = tiles_create(&runner->work, tuning);
         }
     }
@@ -216,6 +228,21 @@ START_TEST(threads_share_a_world_of_many_rows) {
 }
 END_TEST
 
+START_TEST(a_wide_board_is_swept_in_strips) {
+    Field field;
+    field_open(&field);
+    field_start(&field, "B3/S23", _i ? ":T1250,700" : ":T1280,768");
+    for (int i = 0; i < 19 * 10; i++) {
+        field_draw(&field, i % 19 * 64 + 58 + i % 7, i / 19 * 64 + 58 + i % 5, GLIDERS[i % 4]);
+    }
+    field_draw(&field, 1, 20, GLIDERS[0]);
+    field_draw(&field, 20, 1, GLIDERS[0]);
+    field_load(&field);
+    field_advance(&field, 29);
+    field_close(&field);
+}
+END_TEST
+
 START_TEST(the_largest_boards_join_their_far_edges) {
     static const char *const boards[] = {":T2000000000,1999999999", ":K2000000000*+1,1999999937",
                                          ":C1999999999,2000000000", ":S2000000000",
@@ -297,6 +324,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, gliders_cross_every_edge_and_wake_what_sleeps_there);
     tcase_add_test(tests, a_ship_at_the_speed_of_light_is_not_lost_beyond_a_narrow_tile);
     tcase_add_loop_test(tests, threads_share_a_world_of_many_rows, 0, 4);
+    tcase_add_loop_test(tests, a_wide_board_is_swept_in_strips, 0, 2);
     tcase_add_test(tests, the_largest_boards_join_their_far_edges);
     tcase_add_loop_test(tests, edits_between_loads_agree, 0, 5);
     tcase_add_test(tests, a_load_undoes_steps_that_were_never_read);

@@ -1,0 +1,204 @@
+#include "wavefront.h"
+
+#include <pthread.h>
+#include <sys/param.h>
+
+#include "lifed/pool.h"
+
+enum {
+    /* So many rows of a 4096-cell world stay in a core's own cache. */
+    CACHED_DEPTH = 12,
+    /* Wider rows do not, so there the front moves several rows at a time, a strip at a time. */
+    STRIP_ROWS = 8,
+    STRIP_COLUMNS = 16,
+    BANDS_PER_THREAD = 2,
+    MAX_BANDS = BANDS_PER_THREAD * POOL_MAX_WORKERS,
+    CACHE_LINE = 64,
+};
+
+static bool is_disturbed(const Tile *tile, int now) {
+    bool disturbed = false;
+#pragma GCC unroll 9
+    for (int d = 0; d < NEAR_COUNT; d++) {
+        disturbed |= changed_towards(tile_of(tile->near[d])->changes[now], NEAR_COUNT - 1 - d);
+    }
+    for (int i = 0; tile->rim && i < tile->rim->count; i++) {
+        disturbed |= tile->rim->seams[i].source->changes[now] != 0;
+    }
+    return disturbed;
+}
+
+/* Fetches the tiles that the front meets next, a little with each tile stepped meanwhile. */
+typedef struct {
+    Tile *const *tile, *const *end;
+    size_t offset, tile_bytes, lines;
+} Fetcher;
+
+static inline void fetch_some(Fetcher *fetcher) {
+    for (size_t i = fetcher->lines; i > 0 && fetcher->tile < fetcher->end; i--) {
+        __builtin_prefetch((const char *)*fetcher->tile + fetcher->offset, 0, 2);
+        fetcher->offset += CACHE_LINE;
+        if (fetcher->offset == fetcher->tile_bytes) {
+            fetcher->offset = 0;
+            fetcher->tile++;
+        }
+    }
+}
+
+/* A peak or a valley. At step s it has the rows from top + slope * s to bottom - slope * s. */
+typedef struct {
+    const Wavefront *wave;
+    int first_step, depth;
+    int top, bottom, slope;
+    Fetcher fetcher;
+} Job;
+
+/* `row` may be up to a lap before the first or after the last. */
+static const size_t *row_start(const Wavefront *wave, int row) {
+    return &wave->row_starts[(row + wave->rows) % wave->rows];
+}
+
+static void aim_fetcher(Job *job, int row, int rows) {
+    const Wavefront *wave = job->wave;
+    const Grid *grid = &wave->world->grid;
+    const size_t *start = row_start(wave, row);
+    job->fetcher = (Fetcher){
+        .tile = grid->all.tiles + start[0],
+        .end = grid->all.tiles + start[MIN(rows, wave->row_starts + wave->rows - start)],
+        .tile_bytes = grid_tile_bytes(grid),
+        .lines = wave->is_streaming ? grid_tile_bytes(grid) / CACHE_LINE / job->depth + 1 : 0};
+}
+
+/* Takes the tiles from `first` to `end` of grid.all through one of the job's steps. */
+static void step_tiles(Job *job, int step, size_t first, size_t end) {
+    const Wavefront *wave = job->wave;
+    const World *world = wave->world;
+    step += job->first_step;
+    int now = world->now ^ (step & 1);
+    int64_t generation = world->generation + step;
+    const Circuit *circuit = &world->program.circuits[generation & 1];
+    CircuitRunner run_blind = world->program.kernel->run_blind[circuit->kind];
+    bool is_blind = wave->is_busy && world->program.states == 2 && step + 1 < wave->generations;
+    Tile *const *tiles = world->grid.all.tiles;
+    for (size_t i = first; i < end; i++) {
+        Tile *tile = tiles[i];
+        fetch_some(&job->fetcher);
+        if (is_blind && !tile->rim) {
+            run_blind(circuit, tile->near, now * PLANE_WORDS, tile->cells + !now * PLANE_WORDS);
+        } else if (wave->is_busy || tile->changes[now] || is_disturbed(tile, now)) {
+            world_step_tile(world, tile, generation, now);
+        } else {
+            tile->changes[!now] = 0;
+        }
+    }
+}
+
+static void run_by_rows(Job *job) {
+    for (int front = job->top; front < job->bottom + 2 * job->depth; front++) {
+        aim_fetcher(job, front + 2, 1);
+        for (int step = 0; step < job->depth; step++) {
+            int row = front - step;
+            if (row >= job->top + job->slope * step && row < job->bottom - job->slope * step) {
+                const size_t *start = row_start(job->wave, row);
+                step_tiles(job, step, start[0], start[1]);
+            }
+        }
+    }
+}
+
+/* Strips slant as the front does. The columns are a ring too, so each step starts a column later
+ * than the one before, and ends on the columns that it skipped. */
+static void run_strip(Job *job, int front, int edge) {
+    int columns = job->wave->columns;
+    for (int step = 0; step < job->depth; step++) {
+        int left = MAX(edge - step, step), right = MIN(edge + STRIP_COLUMNS - step, columns + step);
+        int end = MIN(front + STRIP_ROWS - step, job->bottom - job->slope * step);
+        for (int row = MAX(front - step, job->top + job->slope * step); row < end; row++) {
+            size_t start = *row_start(job->wave, row);
+            if (left < MIN(right, columns)) {
+                step_tiles(job, step, start + left, start + MIN(right, columns));
+            }
+            if (right > MAX(left, columns)) {
+                step_tiles(job, step, start + MAX(left - columns, 0), start + right - columns);
+            }
+        }
+    }
+}
+
+static void run_by_strips(Job *job) {
+    for (int front = job->top; front < job->bottom + 2 * job->depth; front += STRIP_ROWS) {
+        aim_fetcher(job, front + STRIP_ROWS + 1, STRIP_ROWS);
+        for (int edge = 0; edge < job->wave->columns + 2 * job->depth; edge += STRIP_COLUMNS) {
+            run_strip(job, front, edge);
+        }
+    }
+}
+
+typedef struct {
+    const Wavefront *wave;
+    int bands, rounds;
+    pthread_mutex_t mutex;
+    pthread_cond_t progress;
+    int next_job;
+    uint8_t phases_done[MAX_BANDS];
+} Queue;
+
+static int share_of(int whole, int part, int parts) {
+    return (int)((int64_t)whole * part / parts);
+}
+
+/* Even phases are peaks, and odd ones the valleys at the start of each band. */
+static void run_job(const Queue *queue, int phase, int band) {
+    const Wavefront *wave = queue->wave;
+    bool is_peak = phase % 2 == 0;
+    Job job = {.wave = wave,
+               .first_step = share_of(wave->generations, phase / 2, queue->rounds),
+               .top = share_of(wave->rows, band, queue->bands),
+               .bottom = share_of(wave->rows, band + is_peak, queue->bands),
+               .slope = is_peak ? 1 : -1};
+    job.depth = share_of(wave->generations, phase / 2 + 1, queue->rounds) - job.first_step;
+    if (wave->is_streaming && wave->columns >= job.depth) {
+        run_by_strips(&job);
+    } else {
+        run_by_rows(&job);
+    }
+}
+
+/* A valley lies between its band's peak and the one before. A peak stands on its band's valley and
+ * the one after. Jobs start in order, so those that this one waits for are under way. */
+static bool is_ready(const Queue *queue, int phase, int band) {
+    int other = (band + (phase % 2 ? queue->bands - 1 : 1)) % queue->bands;
+    return queue->phases_done[band] >= phase && queue->phases_done[other] >= phase;
+}
+
+static void run_next_job(void *context, size_t index, int lane) {
+    (void)index;
+    (void)lane;
+    Queue *queue = context;
+    pthread_mutex_lock(&queue->mutex);
+    int job = queue->next_job++;
+    int phase = job / queue->bands, band = (job + (phase + 1) / 2) % queue->bands;
+    while (!is_ready(queue, phase, band)) {
+        pthread_cond_wait(&queue->progress, &queue->mutex);
+    }
+    pthread_mutex_unlock(&queue->mutex);
+    run_job(queue, phase, band);
+    pthread_mutex_lock(&queue->mutex);
+    queue->phases_done[band]++;
+    pthread_cond_broadcast(&queue->progress);
+    pthread_mutex_unlock(&queue->mutex);
+}
+
+void wavefront_run(const Wavefront *wave, Pool *pool) {
+    int threads = pool_workers(pool);
+    Queue queue = {.wave = wave,
+                   .bands = threads > 1 ? MIN(BANDS_PER_THREAD * threads, wave->rows) : 1,
+                   .mutex = PTHREAD_MUTEX_INITIALIZER,
+                   .progress = PTHREAD_COND_INITIALIZER};
+    int depth = MIN(wave->is_streaming ? WAVEFRONT_STREAMING_DEPTH : CACHED_DEPTH,
+                    wave->rows / queue.bands / 2 + 1);
+    queue.rounds = (wave->generations + depth - 1) / depth;
+    pool_split(pool, 2 * queue.rounds * queue.bands, run_next_job, &queue);
+    pthread_mutex_destroy(&queue.mutex);
+    pthread_cond_destroy(&queue.progress);
+}
