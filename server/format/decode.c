@@ -192,8 +192,9 @@ bool decode_text(Work *work, Span bytes, Buffer *out) {
         }
         char *end = decode_chunk(&decoder, room);
         if (!end) {
-            return work_fail(work, ERROR_BAD_PATTERN,
-                             "The file is not a pattern: it looks like binary data.");
+            return work_fail(
+                work, ERROR_BAD_PATTERN,
+                "The file is not a pattern: it has a zero byte, so it looks like binary data.");
         }
         *end = '\0';
         out->size = (size_t)(end - out->data);

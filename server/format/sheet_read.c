@@ -55,7 +55,7 @@ static bool read_cell(void *context, int64_t row, int64_t column, Span text) {
     Reader *reader = reading->reader;
     int64_t x = column - reading->grid.x;
     int64_t y = row - reading->grid.y;
-    if (x < 0 || y < 0 || y >= reading->grid.height) {
+    if (x < 0 || y < 0 || x >= reading->grid.width || y >= reading->grid.height) {
         return true;
     }
     Value value = sheet_value(text);

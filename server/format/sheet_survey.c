@@ -14,6 +14,7 @@ typedef struct {
     int64_t index;
     int64_t filled, texts, booleans, faults, numerals, valid, dead;
     int64_t first_column, last_column;
+    int64_t remarks, before_remarks; /* texts that end the row, and the column before them */
     Value first;
     bool first_is_short;
     Sequence numbers; /* all its values, but for a first one that is text */
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     int64_t rows, top, bottom, left, right;
     int64_t filled, booleans, valid, dead;
+    int64_t remarks, before_remarks;
     /* Of their cells in the leftmost column: */
     int64_t texts_at_left, valid_at_left, dead_at_left;
     Sequence numbers_at_left;
@@ -83,6 +85,8 @@ static void tally_add(Tally *tally, const Row *row, int states) {
     tally->top = tally->rows++ ? tally->top : row->index;
     tally->bottom = row->index;
     tally->right = MAX(tally->right, row->last_column);
+    tally->before_remarks = MAX(tally->before_remarks, row->before_remarks);
+    tally->remarks += row->remarks;
     tally->filled += row->filled;
     tally->booleans += row->booleans;
     tally->valid += row->valid;
@@ -139,6 +143,12 @@ static bool survey_cell(void *context, int64_t index, int64_t column, Span text)
         row->numbers.broken |= row->numbers.count && column != row->last_column + 1;
         sequence_add(&row->numbers, value);
     }
+    if (row->filled && value.kind == VALUE_TEXT) {
+        row->remarks++;
+    } else {
+        row->remarks = 0;
+        row->before_remarks = column;
+    }
     row->filled++;
     row->last_column = column;
     row->texts += is_wordy(value);
@@ -186,6 +196,14 @@ static bool has_row_labels(const Survey *survey, const Tally *tally, bool under_
            (sequence_leaves_states(&tally->numbers_at_left, survey->states) || tally->booleans);
 }
 
+/* Whether it is a full rectangle of values, dead ones included. Only then is a text on its right
+ * surely a remark, and not a mistyped cell. */
+static bool is_spelled_out(const Tally *tally) {
+    return tally->dead && (tally->rows > 1 || !tally->remarks) &&
+           (tally->filled - tally->remarks) / tally->rows ==
+               tally->before_remarks - tally->left + 1;
+}
+
 static Layout lay_out(const Survey *survey, bool in_workbook) {
     bool column_labels = has_column_labels(survey);
     Tally tally = column_labels ? survey->below_first : survey->all;
@@ -201,11 +219,10 @@ static Layout lay_out(const Survey *survey, bool in_workbook) {
 
     /* Where blank means dead, the blank margin belongs to the grid. A grid that spells out every
      * cell has only been placed somewhere on its page. */
-    bool spelled_out =
-        tally.dead && tally.filled / (tally.bottom - tally.top + 1) == tally.right - tally.left + 1;
+    bool spelled_out = is_spelled_out(&tally);
     int64_t left = row_labels || (spelled_out && (titled || in_workbook)) ? tally.left : 0;
     int64_t top = titled || (spelled_out && in_workbook) ? tally.top : 0;
-    int64_t right = spelled_out ? tally.right : survey->columns - 1;
+    int64_t right = spelled_out ? tally.before_remarks : survey->columns - 1;
     int64_t bottom = spelled_out ? tally.bottom : last_row;
     if (column_labels) {
         top = spelled_out ? tally.top : survey->first.index + 1;
