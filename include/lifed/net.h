@@ -26,7 +26,7 @@ int listener_connect(Work *work, const char *host, int port, int64_t timeout);
 typedef struct {
     Registry *registry;
     Pool *pool;
-    size_t max_viewers;
+    size_t max_viewers, max_connections;
     size_t max_cells;        /* in a JSON frame */
     size_t upload_memory;    /* for all the bodies of requests under way */
     size_t picture_memory;   /* for all viewers' pictures and frames */

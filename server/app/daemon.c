@@ -96,6 +96,7 @@ static bool create_net(Daemon *daemon, Work *work) {
         .registry = daemon->registry,
         .pool = daemon->pool,
         .max_viewers = options->max_viewers,
+        .max_connections = options->max_connections,
         .max_cells = options->max_cells,
         .upload_memory =
             larger(memory / 16, larger(options->max_upload, options->max_json) + 4 * MEBIBYTE),

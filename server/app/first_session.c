@@ -1,9 +1,10 @@
 #include "first_session.h"
 
+/* Most soups of this size are ash by generation 5,000. This one was picked for lasting past 20,000. */
 enum {
     WIDTH = 256,
     HEIGHT = 160,
-    SEED = 143
+    SEED = 682
 };
 #define DENSITY 0.3
 

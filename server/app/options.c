@@ -38,6 +38,7 @@ static const Option OPTIONS[] = {
      .most = 100000},
     {"max-viewers", "N", "4096", "streams, over all sessions", option_count, AT(max_viewers),
      .least = 1, .most = 1000000},
+    {"max-connections", "N", "4096", "HTTP connections, apart from streams", option_count, AT(max_connections), .least = 4, .most = 1000000},
     {"max-json", "SIZE", "2M", "a JSON body", option_size, AT(max_json), .least = 1024,
      .most = TEBIBYTE},
     {"max-upload", "SIZE", "64M", "a pattern file", option_size, AT(max_upload), .least = 1024,

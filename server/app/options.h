@@ -23,7 +23,8 @@ typedef struct {
     bool no_token, log_requests, help, version;
     int64_t port, threads;
     int64_t idle_pause, request_timeout, query_time; /* seconds */
-    int64_t max_json, max_upload, max_unpacked, max_cells, max_sessions, max_viewers;
+    int64_t max_json, max_upload, max_unpacked, max_cells;
+    int64_t max_sessions, max_viewers, max_connections;
     int64_t session_memory, memory; /* `memory` is 0 where nothing gave it */
 } Options;
 

@@ -40,7 +40,10 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
             shutdown(descriptor, SHUT_RDWR);
             return;
         }
-        (*http->options.connections)++;
+        /* At the limit nothing more is accepted, so idle connections would shut everyone out. */
+        if (++*http->options.connections >= http->options.net->max_connections) {
+            watchdog_end_nearest(http->watchdog);
+        }
         watchdog_add(http->watchdog, &connection->watch, descriptor);
         await_request(http, connection);
     } else if (connection) {
@@ -99,6 +102,7 @@ static void on_completed(void *context, struct MHD_Connection *handle, void **sl
 /* TURBO skips the shutdown() on closing, which would also end a socket handed to the hub. */
 static struct MHD_Daemon *start_daemon(Http *http) {
     unsigned idle_seconds = http->options.net->request_timeout / SECOND + 1;
+    unsigned connections = http->options.net->max_connections;
     return MHD_start_daemon(MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_AUTO |
                                 MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO,
                             0, NULL, NULL, on_request, http,                               //
@@ -106,7 +110,7 @@ static struct MHD_Daemon *start_daemon(Http *http) {
                             MHD_OPTION_NOTIFY_CONNECTION, on_connection, http,             //
                             MHD_OPTION_URI_LOG_CALLBACK, on_request_line, http,            //
                             MHD_OPTION_NOTIFY_COMPLETED, on_completed, http,               //
-                            MHD_OPTION_CONNECTION_LIMIT, (unsigned)HTTP_MAX_CONNECTIONS,   //
+                            MHD_OPTION_CONNECTION_LIMIT, connections,   //
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY, //
                             MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds,                   //
                             MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,              //

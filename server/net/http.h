@@ -7,10 +7,6 @@
 
 #include "hub.h"
 
-enum {
-    HTTP_MAX_CONNECTIONS = 4096
-};
-
 typedef struct Http Http;
 
 typedef struct {

@@ -24,13 +24,17 @@ struct Net {
 static void set_descriptor_limit(NetOptions *options) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
-    rlim_t wanted = options->max_viewers + HTTP_MAX_CONNECTIONS + OTHER_DESCRIPTORS;
+    rlim_t sockets = options->max_viewers + options->max_connections;
+    rlim_t wanted = sockets + OTHER_DESCRIPTORS;
     limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
-    size_t room = limit.rlim_cur * 3 / 4;
-    if (limit.rlim_cur < wanted && options->max_viewers > room) {
-        log_warning("The limit on open files (ulimit -n) leaves room for only %zu viewers.", room);
-        options->max_viewers = room;
+    if (limit.rlim_cur < wanted && limit.rlim_cur > OTHER_DESCRIPTORS) {
+        rlim_t room = limit.rlim_cur - OTHER_DESCRIPTORS;
+        options->max_viewers = options->max_viewers * room / sockets;
+        options->max_connections = room - options->max_viewers;
+        log_warning("the limit on open files (ulimit -Hn) leaves room for only %zu viewers and %zu "
+                    "connections",
+                    options->max_viewers, options->max_connections);
     }
 }
 

@@ -17,6 +17,12 @@ struct Watchdog {
     bool stopping;
 };
 
+/* libmicrohttpd sees the socket end, and closes it. */
+static void end(Watch *watch) {
+    shutdown(watch->descriptor, SHUT_RDWR);
+    watch->deadline = NEVER;
+}
+
 /* Returns the earliest deadline left. */
 static int64_t end_overdue(Watchdog *watchdog, int64_t now) {
     int64_t earliest = NEVER;
@@ -24,9 +30,8 @@ static int64_t end_overdue(Watchdog *watchdog, int64_t now) {
     LIST_FOREACH(watch, &watchdog->watches, link) {
         if (watch->deadline > now) {
             earliest = watch->deadline < earliest ? watch->deadline : earliest;
-        } else if (watch->descriptor >= 0) {
-            shutdown(watch->descriptor, SHUT_RDWR);
-            watch->descriptor = -1;
+        } else {
+            end(watch);
         }
     }
     return earliest;
@@ -86,6 +91,19 @@ void watchdog_set(Watchdog *watchdog, Watch *watch, int64_t deadline) {
     watch->deadline = deadline;
     if (deadline < watchdog->next_pass) {
         pthread_cond_signal(&watchdog->wake);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+void watchdog_end_nearest(Watchdog *watchdog) {
+    pthread_mutex_lock(&watchdog->lock);
+    Watch *nearest = NULL;
+    Watch *watch;
+    LIST_FOREACH(watch, &watchdog->watches, link) {
+        nearest = watch->deadline < (nearest ? nearest->deadline : NEVER) ? watch : nearest;
+    }
+    if (nearest) {
+        end(nearest);
     }
     pthread_mutex_unlock(&watchdog->lock);
 }

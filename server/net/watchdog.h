@@ -21,5 +21,7 @@ void watchdog_destroy(Watchdog *watchdog);
 void watchdog_add(Watchdog *watchdog, Watch *watch, int descriptor);
 /* `deadline` is by clock_now, or NEVER. */
 void watchdog_set(Watchdog *watchdog, Watch *watch, int64_t deadline);
+/* Ends now the connection that has the nearest deadline, if any has one. */
+void watchdog_end_nearest(Watchdog *watchdog);
 /* Call it before the descriptor is closed. */
 void watchdog_remove(Watchdog *watchdog, Watch *watch);

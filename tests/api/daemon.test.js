@@ -50,8 +50,8 @@ test('the first start has a playing session, and a later one does not bring it b
     await call(daemon, 'POST', '/sessions/main/commands', { command: 'seek', generation });
     return (await call(daemon, 'GET', '/sessions/main/cells')).cells.map(String);
   };
-  const earlier = new Set(await cellsAt(11000));
-  assert.ok((await cellsAt(11030)).filter((cell) => !earlier.has(cell)).length > 50);
+  const earlier = new Set(await cellsAt(20000));
+  assert.ok((await cellsAt(20030)).filter((cell) => !earlier.has(cell)).length > 50);
 
   await call(daemon, 'DELETE', '/sessions/main');
   await daemon.restart();
@@ -159,7 +159,8 @@ for (const signal of ['SIGTERM', 'SIGINT']) {
   });
 }
 
-test('a paused daemon with a viewer comes to rest', async (t) => {
+// ThreadSanitizer has a thread of its own, which never rests.
+test('a paused daemon with a viewer comes to rest', { skip: BINARY.includes('tsan') }, async (t) => {
   const daemon = await start(t);
   await call(daemon, 'POST', '/sessions/main/commands', { command: 'pause' });
   await (await watch(daemon, 'main')).frame();

@@ -181,6 +181,17 @@ test('slow requests are cut off, but not long commands or quiet streams', async 
   await quiet.roundTrip();
 });
 
+test('half-sent requests cannot shut others out', async (t) => {
+  const daemon = await startDaemon({ args: ['--max-connections', '8', '--request-timeout', '999'] });
+  t.after(() => daemon.stop());
+  const wires = [];
+  while (wires.length < 30) {
+    wires.push(await openWire(daemon, 'GET / HTTP/1.1\r\nHost: local'));
+  }
+  await (await openWire(daemon, head('GET', '/healthz'))).expect(/^HTTP\/1.1 200/);
+  await wires[0].closed();
+});
+
 test('the request log has one line a request, and no token', async (t) => {
   const daemon = await startDaemon({ args: ['--token', 'hush-hush', '--log-requests'] });
   t.after(() => daemon.stop());
