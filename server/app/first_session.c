@@ -1,6 +1,7 @@
 #include "first_session.h"
 
-/* Most soups of this size are ash by generation 5,000. This one was picked for lasting past 20,000. */
+/* Most soups of this size are ash by generation 5,000. This one was picked for lasting past 20,000.
+ */
 enum {
     WIDTH = 256,
     HEIGHT = 160,

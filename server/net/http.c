@@ -110,7 +110,7 @@ static struct MHD_Daemon *start_daemon(Http *http) {
                             MHD_OPTION_NOTIFY_CONNECTION, on_connection, http,             //
                             MHD_OPTION_URI_LOG_CALLBACK, on_request_line, http,            //
                             MHD_OPTION_NOTIFY_COMPLETED, on_completed, http,               //
-                            MHD_OPTION_CONNECTION_LIMIT, connections,   //
+                            MHD_OPTION_CONNECTION_LIMIT, connections,                      //
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY, //
                             MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds,                   //
                             MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,              //
