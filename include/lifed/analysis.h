@@ -19,7 +19,7 @@ enum {
 typedef struct {
     FateKind kind;
     int64_t from;   /* the first generation at which it holds, unless unknown */
-    int64_t period; /* 0 where none applies */
+    int64_t period; /* of the population, if it settles; 0 where none applies */
     int64_t dx, dy; /* for a spaceship */
     int64_t looked; /* how many generations ahead it looked */
 } Fate;
@@ -49,7 +49,7 @@ typedef struct {
     char *code;       /* the canonical apgcode */
     const char *name; /* NULL unless it is a common object */
     int64_t count;
-    Region *places; /* the bounds of the first CENSUS_MAX_PLACES */
+    Region *places; /* the bounds of the first CENSUS_MAX_PLACES, which may overhang a seam */
     size_t place_count;
 } CensusEntry;
 
@@ -59,6 +59,7 @@ typedef struct {
     int64_t unsettled_count, unsettled_cells; /* clusters that do not repeat, and their cells */
 } Census;
 
-/* ERROR_INVALID under a rule of more than two states. */
+/* ERROR_INVALID under a rule of more than two states, and ERROR_WORK_LIMIT for millions of cells.
+ */
 bool census_take(Work *work, const State *state, Census *census);
 void census_free(Census *census);

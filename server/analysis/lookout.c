@@ -213,7 +213,12 @@ bool analysis_fate(Work *work, const State *state, int64_t limit, Fate *fate) {
     }
     int64_t looked = lookout ? lookout->at - lookout->start : 0;
     if (lookout && can_go_on(lookout, work)) {
-        try_proof(lookout, work, MIN(RHYTHM_EVIDENCE, looked / 2));
+        /* No more evidence will come, and it is the proof that decides. */
+        int64_t evidence = RHYTHM_EVIDENCE;
+        while (evidence > 1 && !rhythm_listen(&lookout->rhythm, evidence)) {
+            evidence /= 2;
+        }
+        try_proof(lookout, work, evidence);
     }
     if (lookout && can_go_on(lookout, work)) {
         seek_last_repeat(lookout, work);

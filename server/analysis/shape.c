@@ -126,7 +126,7 @@ void shape_sweep(const Shape *shape, SpotVisitor visit, void *context) {
     sweep(shape, visit, context);
 }
 
-int spot_fate(const Habitat *habitat, int age, const Shape *shape, const Spot *spot) {
+INLINE int next_state(const Habitat *habitat, int age, const Shape *shape, const Spot *spot) {
     const Rule *rule = habitat->rule;
     bool lives = rule_table_get(&rule->tables[(habitat->parity + age) & 1], spot->alive);
     if (!(spot->occupied & BLOCK_CENTRE)) {
@@ -139,6 +139,10 @@ int spot_fate(const Habitat *habitat, int age, const Shape *shape, const Spot *s
     return state == 1 && lives ? 1 : (state + 1) % rule->states;
 }
 
+int spot_fate(const Habitat *habitat, int age, const Shape *shape, const Spot *spot) {
+    return next_state(habitat, age, shape, spot);
+}
+
 typedef struct {
     Work *work;
     const Habitat *habitat;
@@ -149,7 +153,7 @@ typedef struct {
 
 INLINE void step_spot(void *context, const Spot *spot) {
     const Step *step = context;
-    int state = spot_fate(step->habitat, step->age, step->shape, spot);
+    int state = next_state(step->habitat, step->age, step->shape, spot);
     if (state) {
         shape_add(step->next, step->work, (Dot){spot->x, spot->y, state});
     }

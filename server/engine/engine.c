@@ -143,7 +143,7 @@ static void hand_over(Engine *engine, Work *work, int64_t remaining) {
     if (load_rival(engine, work, false)) {
         race_hand_over(&engine->race, remaining);
     } else {
-        race_postpone(&engine->race);
+        race_back_off(&engine->race);
     }
     if (work->error.code == ERROR_MEMORY) {
         work_recover(work);
@@ -157,7 +157,7 @@ static void rescue(Engine *engine, Work *work) {
     drop_backend(engine, rival(engine));
     if (load_rival(engine, work, true)) {
         engine->race = race_start(rival(engine));
-        race_postpone(&engine->race);
+        race_back_off(&engine->race);
     } else {
         work->error = error;
     }
@@ -187,7 +187,7 @@ static void run_lap(Engine *engine, Work *work, int64_t target, int64_t yield_at
         engine->rescued = true;
         rescue(engine, work);
     } else if (timed && work_ok(work) &&
-               race_record(&engine->race, thread_time() - start, at - from, remaining)) {
+               race_record(&engine->race, (Stretch){thread_time() - start, at - from}, remaining)) {
         hand_over(engine, work, remaining);
     }
     /* What HashLife has learnt is worth keeping through a trial of tiles, and no longer. */

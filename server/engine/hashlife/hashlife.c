@@ -104,7 +104,8 @@ static bool load(void *backend, Work *work, const State *state) {
     }
     self->earlier = self->now;
     self->generation = self->earlier_generation = state->generation;
-    self->stride = (Stride){.length = FIRST_STRIDE, .since_collection = self->stride.since_collection};
+    self->stride =
+        (Stride){.length = FIRST_STRIDE, .since_collection = self->stride.since_collection};
     return true;
 }
 

@@ -1,0 +1,273 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/names.h"
+#include "lifed/analysis.h"
+#include "lifed/engine.h"
+#include "support/naive.h"
+#include "support/reading.h"
+#include "support/samples.h"
+#include "support/scenes.h"
+#include "support/suite.h"
+
+static Census census_of(const State *state) {
+    Work work = test_work();
+    Census census;
+    census_take(&work, state, &census);
+    assert_ok(&work);
+    return census;
+}
+
+/* Such as "2 xs4_33, 1 xp2_7, 1 unsettled of 5". It frees the census. */
+static Buffer in_words(Census census) {
+    Work work = test_work();
+    Buffer words = {0};
+    buffer_append_text(&words, &work, "");
+    for (size_t i = 0; i < census.count; i++) {
+        buffer_printf(&words, &work, "%s%" PRId64 " %s", i ? ", " : "", census.entries[i].count,
+                      census.entries[i].code);
+    }
+    if (census.unsettled_count || census.unsettled_cells) {
+        buffer_printf(&words, &work, "%s%" PRId64 " unsettled of %" PRId64,
+                      census.count ? ", " : "", census.unsettled_count, census.unsettled_cells);
+    }
+    census_free(&census);
+    return words;
+}
+
+static void assert_census(const State *state, const char *expected) {
+    Buffer words = in_words(census_of(state));
+    ck_assert_msg(strcmp(words.data, expected) == 0, "generation %lld has \"%s\", not \"%s\"",
+                  (long long)state->generation, words.data, expected);
+    buffer_free(&words);
+}
+
+/* Releases the state. */
+static void assert_census_stays(State state, int generations, const char *expected) {
+    Work work = test_work();
+    for (int i = 0; i < generations; i++) {
+        assert_census(&state, expected);
+        ck_assert(naive_step(&work, &state, 1));
+    }
+    state_release(&state);
+}
+
+static State after(State state, int64_t generations) {
+    Work work = test_work();
+    ck_assert(engine_run(&work, ENGINE_TILES, &state, generations));
+    return state;
+}
+
+static void turn(State *state, int orientation) {
+    Work work = test_work();
+    Region box = cells_bounds(state->now);
+    Orientation how = {orientation % 4, orientation / 4 % 2, false};
+    cells_replace(&state->now, cells_orient(&work, state->now, &box, how));
+}
+
+START_TEST(methuselahs_leave_their_published_objects) {
+    assert_census_stays(after(scene_from_file(FILE_R_PENTOMINO), 1103), 4,
+                        "8 xs4_33, 6 xq4_153, 4 xp2_7, 4 xs6_696, 1 xs5_253, 1 xs6_356, "
+                        "1 xs7_2596");
+    State acorn = after(scene_from_file(FILE_ACORN), 5206);
+    ck_assert_double_eq(cells_population(acorn.now), 633);
+    assert_census_stays(acorn, 1,
+                        "41 xp2_7, 34 xs4_33, 30 xs6_696, 13 xq4_153, 8 xs5_253, 5 xs7_2596, "
+                        "3 xs6_356, 2 xs6_25a4, 2 xs8_6996, 1 xs8_69ic");
+}
+END_TEST
+
+START_TEST(each_named_object_is_one_object_in_every_phase_and_any_way_round) {
+    Work work = test_work();
+    for (const ObjectName *object = OBJECT_NAMES; object->code; object++) {
+        State state = scene_of(object->code);
+        int period = object->code[1] == 's' ? 2 : (int)strtol(object->code + 2, NULL, 10);
+        for (int phase = 0; phase < period; phase++) {
+            turn(&state, phase + (int)(object - OBJECT_NAMES));
+            Census census = census_of(&state);
+            ck_assert_msg(census.count == 1 && census.entries->count == 1 &&
+                              census.unsettled_count == 0,
+                          "%s falls apart in phase %d", object->name, phase);
+            ck_assert_str_eq(census.entries->code, object->code);
+            ck_assert_str_eq(census.entries->name, object->name);
+            census_free(&census);
+            ck_assert(naive_step(&work, &state, 1));
+        }
+        state_release(&state);
+    }
+}
+END_TEST
+
+START_TEST(objects_that_merely_lie_close_are_counted_apart) {
+    assert_census_stays(scene_of("2ob2o$2ob2o!"), 1, "2 xs4_33");
+    assert_census_stays(scene_of("2ob2o$2ob2o2$2ob2o$2ob2o!"), 1, "4 xs4_33");
+    assert_census_stays(after(scene_of("3o$bo!"), 20), 2, "4 xp2_7");
+    assert_census_stays(after(scene_of("7o!"), 20), 1, "4 xs6_696");
+    assert_census_stays(scene_of("2ob2o$2obobo$4bo!"), 1, "1 xs4_33, 1 xs5_253");
+    State passing = scene_of(RLE_GLIDER_SE);
+    scene_add(&passing, RLE_BLOCK, 10, 4);
+    assert_census_stays(passing, 60, "1 xq4_153, 1 xs4_33");
+}
+END_TEST
+
+START_TEST(an_object_with_parts_that_need_each_other_stays_whole) {
+    assert_census_stays(scene_of("2o$2o2$4o$o2bo!"), 1, "1 xs10_32qr");
+    State state = scene_from_file(FILE_PULSAR);
+    scene_add(&state, RLE_BLOCK, 16, 0);
+    assert_census_stays(state, 3, "1 xp3_co9nas0san9oczgoldlo0oldlogz1047210127401, 1 xs4_33");
+}
+END_TEST
+
+START_TEST(what_has_not_settled_is_never_guessed) {
+    assert_census_stays(scene_from_file(FILE_R_PENTOMINO), 1, "1 unsettled of 5");
+    assert_census_stays(scene_of("2o$o!"), 1, "1 unsettled of 3");
+    assert_census_stays(scene_of("o9$2o$2o!"), 1, "1 xs4_33, 1 unsettled of 1");
+    State crash = scene_of(RLE_GLIDER_SE);
+    scene_add(&crash, RLE_BLOCK, 3, 5);
+    assert_census_stays(crash, 1, "2 unsettled of 9");
+    State gun = scene_from_file(FILE_GUN);
+    Census census = census_of(&gun);
+    ck_assert_int_gt(census.unsettled_count, 0);
+    census_free(&census);
+    state_release(&gun);
+}
+END_TEST
+
+START_TEST(a_glider_stays_whole_across_every_kind_of_seam) {
+    static const char *const BOARDS[] = {":T12,12",  ":T16+5,12", ":T0,12", ":K40*,12",
+                                         ":K40,12*", ":C40,12",   ":S40"};
+    Work work = test_work();
+    State state = sample_world(&work, "B3/S23", BOARDS[_i]);
+    scene_add(&state, RLE_GLIDER_NW, 9, 1);
+    assert_census_stays(state, 20, "1 xq4_153");
+}
+END_TEST
+
+START_TEST(an_object_on_the_corner_of_a_torus_is_found_there) {
+    Work work = test_work();
+    State state = sample_world(&work, "B3/S23", ":T100,70");
+    scene_add(&state, RLE_BLOCK, 99, 69);
+    assert_census(&state, "1 xs4_33");
+    Census census = census_of(&state);
+    ck_assert_mem_eq(census.entries->places, (&(Region){-1, -1, 2, 2}), sizeof(Region));
+    census_free(&census);
+    state_release(&state);
+}
+END_TEST
+
+START_TEST(a_dead_edge_holds_up_objects_that_the_plane_would_not) {
+    Work work = test_work();
+    State state = sample_world(&work, "B3/S23", ":P30,30");
+    scene_add(&state, "4o$o2bo!", 10, 0);
+    scene_add(&state, RLE_BLOCK, 28, 28);
+    assert_census_stays(state, 1, "1 xs4_33, 1 xs6_9f");
+}
+END_TEST
+
+START_TEST(a_settled_soup_has_the_same_census_turned_and_later) {
+    static const char *const RULES[] = {"B3/S23", "B36/S23", "B3/S2-i34q", "B36/S125",
+                                        "B0123478/S01234678"};
+    State state = after(scene_soup(RULES[_i], ":P100,100", 100, 1), 20000);
+    Census census = census_of(&state);
+    ck_assert_int_eq(census.unsettled_count, 0);
+    ck_assert_uint_gt(census.count, 0);
+    ck_assert((census.entries->name != NULL) == (_i == 0));
+    Buffer words = in_words(census);
+    Work work = test_work();
+    cells_replace(&state.now, cells_orient(&work, state.now, &(Region){0, 0, 100, 100},
+                                           (Orientation){1, 1, 0}));
+    assert_census_stays(after(state, 7), 2, words.data);
+    buffer_free(&words);
+}
+END_TEST
+
+/* Under rules without every symmetry, a code in the wrong orientation would not repeat. */
+START_TEST(every_code_reads_back_as_an_object_of_its_period) {
+    static const char *const RULES[] = {"B3/S23", "B2/S34H", "B026/S1", "B2-a/S12", "B3/S23V"};
+    Work work = test_work();
+    State state = after(scene_soup(RULES[_i], "", 40, 2), 81);
+    Census census = census_of(&state);
+    ck_assert_uint_gt(census.count, 0);
+    for (const CensusEntry *entry = census.entries; entry < census.entries + census.count;
+         entry++) {
+        State object = {.rule = state.rule};
+        scene_add(&object, entry->code, 0, 0);
+        Cells *start = cells_retain(object.now);
+        naive_step(&work, &object, entry->code[1] == 's' ? 1 : strtol(entry->code + 2, NULL, 10));
+        Region bounds = cells_bounds(object.now);
+        ck_assert((bounds.x || bounds.y) == (entry->code[1] == 'q'));
+        cells_replace(&start, cells_translate(&work, start, bounds.x, bounds.y));
+        ck_assert_msg(cells_equal(&work, start, object.now), "%s does not repeat", entry->code);
+        cells_release(start);
+        state_release(&object);
+    }
+    census_free(&census);
+    state_release(&state);
+}
+END_TEST
+
+START_TEST(places_are_capped_and_counts_are_not) {
+    State state = {.rule = rule_life()};
+    for (int i = 0; i < CENSUS_MAX_PLACES + 50; i++) {
+        scene_add(&state, RLE_BLOCK, i * INT64_C(1000000000), -7);
+    }
+    Census census = census_of(&state);
+    ck_assert_int_eq(census.entries->count, CENSUS_MAX_PLACES + 50);
+    ck_assert_uint_eq(census.entries->place_count, CENSUS_MAX_PLACES);
+    ck_assert_mem_eq(&census.entries->places[1], (&(Region){1000000000, -7, 2, 2}), sizeof(Region));
+    census_free(&census);
+    state_release(&state);
+}
+END_TEST
+
+START_TEST(an_empty_world_has_no_objects_and_others_are_refused_with_a_reason) {
+    Work work = test_work();
+    State state = {.rule = rule_life()};
+    assert_census(&state, "");
+    Census census;
+    state.now = cells_fill(&work, (Region){0, 0, 1 << 20, 1 << 20}, 1);
+    ck_assert(!census_take(&work, &state, &census));
+    ck_assert_int_eq(work.error.code, ERROR_WORK_LIMIT);
+    work_recover(&work);
+    state.rule = rule_named("/2/3");
+    ck_assert(!census_take(&work, &state, &census));
+    ck_assert_int_eq(work.error.code, ERROR_INVALID);
+    ck_assert_ptr_nonnull(strstr(work.error.message, "two states"));
+    state_release(&state);
+}
+END_TEST
+
+static bool count_the_same(Work *work, const State *state) {
+    Census census;
+    bool counted = census_take(work, state, &census);
+    Buffer words = in_words(census);
+    ck_assert_str_eq(words.data, counted ? "2 xs4_33, 1 xp15_4r4z4r4" : "");
+    buffer_free(&words);
+    return counted;
+}
+
+START_TEST(a_failed_allocation_never_gives_a_wrong_census) {
+    /* In this phase the pentadecathlon is two clusters. */
+    State state = after(scene_of("10o!"), 9);
+    scene_add(&state, "2ob2o$2ob2o!", 30, 30);
+    fail_each_allocation(count_the_same, &state);
+    state_release(&state);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, methuselahs_leave_their_published_objects);
+    tcase_add_test(tests, each_named_object_is_one_object_in_every_phase_and_any_way_round);
+    tcase_add_test(tests, objects_that_merely_lie_close_are_counted_apart);
+    tcase_add_test(tests, an_object_with_parts_that_need_each_other_stays_whole);
+    tcase_add_test(tests, what_has_not_settled_is_never_guessed);
+    tcase_add_loop_test(tests, a_glider_stays_whole_across_every_kind_of_seam, 0, 7);
+    tcase_add_test(tests, an_object_on_the_corner_of_a_torus_is_found_there);
+    tcase_add_test(tests, a_dead_edge_holds_up_objects_that_the_plane_would_not);
+    tcase_add_loop_test(tests, a_settled_soup_has_the_same_census_turned_and_later, 0, 5);
+    tcase_add_loop_test(tests, every_code_reads_back_as_an_object_of_its_period, 0, 5);
+    tcase_add_test(tests, places_are_capped_and_counts_are_not);
+    tcase_add_test(tests, an_empty_world_has_no_objects_and_others_are_refused_with_a_reason);
+    tcase_add_test(tests, a_failed_allocation_never_gives_a_wrong_census);
+}

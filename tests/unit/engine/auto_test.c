@@ -1,0 +1,187 @@
+/* The race is tested on made-up engines with a made-up clock, and the front on its results. */
+#include <sys/param.h>
+
+#include "engine/race.h"
+#include "lifed/clock.h"
+#include "lifed/engine.h"
+#include "support/samples.h"
+#include "support/scenes.h"
+#include "support/suite.h"
+
+/* Generations a millisecond, at a generation and after running that long since it took over. */
+typedef double (*Rate)(int64_t generation, int64_t warm);
+
+typedef struct {
+    int64_t time, trials;
+    EngineKind last;
+} Outcome;
+
+static Outcome simulate(EngineKind first, Rate tiles, Rate hashlife, int64_t target) {
+    Race race = race_start(first);
+    Outcome outcome = {0};
+    for (int64_t at = 0, warm = 0; at < target;) {
+        double speed = (race.running == ENGINE_TILES ? tiles : hashlife)(at, warm) / MILLISECOND;
+        int64_t gained = MIN(1 + (int64_t)(speed * (double)race_lap_left(&race)), target - at);
+        int64_t spent = 1 + (int64_t)((double)gained / speed);
+        at += gained;
+        warm += spent;
+        outcome.time += spent;
+        if (race_record(&race, (Stretch){spent, gained}, target - at)) {
+            outcome.trials += !race.on_trial;
+            race_hand_over(&race, target - at);
+            warm = 0;
+        }
+    }
+    outcome.last = race.running;
+    return outcome;
+}
+
+static double steady(int64_t generation, int64_t warm) {
+    (void)generation, (void)warm;
+    return 100;
+}
+
+static double slow(int64_t generation, int64_t warm) {
+    return steady(generation, warm) / 30;
+}
+
+static double learning(int64_t generation, int64_t warm) {
+    return warm < 30 * MILLISECOND ? slow(generation, warm) : 1e6;
+}
+
+static double fast_once_settled(int64_t generation, int64_t warm) {
+    return generation < 1000000 ? slow(generation, warm) : 1e6;
+}
+
+START_TEST(a_soup_loses_little_to_trials_however_long_it_runs) {
+    for (int64_t target = 100; target <= 100000000; target *= 10) {
+        Outcome outcome = simulate(ENGINE_TILES, steady, slow, target);
+        ck_assert_int_le(outcome.time, target / 100 * MILLISECOND * 6 / 5);
+        ck_assert_int_lt(outcome.trials, 20);
+    }
+}
+END_TEST
+
+START_TEST(a_short_step_has_no_trial) {
+    ck_assert_int_eq(simulate(ENGINE_TILES, steady, learning, 500).trials, 0);
+}
+END_TEST
+
+START_TEST(hashlife_gets_time_to_learn) {
+    Outcome outcome = simulate(ENGINE_TILES, steady, learning, 10000000);
+    ck_assert_int_eq(outcome.last, ENGINE_HASHLIFE);
+    ck_assert_int_lt(outcome.time, 60 * MILLISECOND);
+}
+END_TEST
+
+START_TEST(hashlife_is_tried_again_after_losing) {
+    Outcome outcome = simulate(ENGINE_TILES, steady, fast_once_settled, 1000000000);
+    ck_assert_int_eq(outcome.last, ENGINE_HASHLIFE);
+    ck_assert_int_lt(outcome.time, 30 * SECOND);
+}
+END_TEST
+
+START_TEST(tiles_take_over_where_hashlife_is_slower) {
+    Outcome outcome = simulate(ENGINE_HASHLIFE, steady, slow, 1000000);
+    ck_assert_int_eq(outcome.last, ENGINE_TILES);
+    ck_assert_int_lt(outcome.time, 12 * SECOND);
+}
+END_TEST
+
+START_TEST(a_billion_generations_of_a_gun_take_little_memory_and_can_be_stepped_on) {
+    Work work = {.budget = budget_create(test_work().budget, 16 << 20)};
+    State state = scene_from_file(FILE_GUN);
+    ck_assert(engine_run(&work, ENGINE_AUTO, &state, (1 << 30) - 1));
+    ck_assert(engine_run(&work, ENGINE_AUTO, &state, 1));
+    ck_assert_double_eq(cells_population(state.now), 178957021);
+    ck_assert(!engine_run(&work, ENGINE_TILES, &state, 1));
+    ck_assert_int_eq(work.error.code, ERROR_MEMORY);
+    state_release(&state);
+    budget_close(work.budget);
+}
+END_TEST
+
+/* With a far target, so that trials begin and end between the reads. */
+START_TEST(every_read_is_right_while_the_world_changes_hands) {
+    static const char *const RULES[] = {"B3/S23", "B3678/S34678", "B0123478/S01234678"};
+    Work work = test_work();
+    State state = scene_soup(RULES[_i], "", 96, _i), expected = state_retain(&state);
+    Engine *engine = engine_create(&work, ENGINE_AUTO);
+    ck_assert(engine_load(engine, &work, &state));
+    for (int slice = 1; state.generation < 4000; slice++) {
+        ck_assert(engine_advance(engine, &work, 40000, clock_now() + 100 * MICROSECOND));
+        if (engine_generation(engine) > state.generation) {
+            ck_assert(engine_read(engine, &work, &state, true));
+            ck_assert(
+                engine_run(&work, ENGINE_TILES, &expected, state.generation - expected.generation));
+            assert_same_world(&state, &expected);
+        }
+        if (slice % 50 == 0) {
+            sample_scatter(&work, &state, (Region){40, 40, 8, 8}, slice);
+            state_replace(&expected, state_retain(&state));
+            ck_assert(engine_load(engine, &work, &state));
+        }
+    }
+    engine_destroy(engine);
+    state_release(&state);
+    state_release(&expected);
+}
+END_TEST
+
+START_TEST(cells_too_scattered_for_tiles_run_on_hashlife) {
+    Work roomy = test_work(), work = {.budget = budget_create(roomy.budget, 600 << 10)};
+    State state = {.rule = rule_life()};
+    for (int i = 0; i < 900; i++) {
+        scene_add(&state, RLE_BLINKER, i % 30 * 256 + 62, i / 30 * 256 + 63);
+    }
+    Cells *start = cells_retain(state.now);
+    ck_assert(!engine_run(&work, ENGINE_TILES, &state, 2));
+    work_recover(&work);
+    ck_assert(engine_run(&work, ENGINE_AUTO, &state, 2));
+    ck_assert(cells_equal(&work, state.now, start));
+    cells_release(start);
+    state_release(&state);
+    budget_close(work.budget);
+}
+END_TEST
+
+START_TEST(hashlife_leaves_a_board_to_tiles) {
+    Work work = test_work();
+    State state = sample_world(&work, "B3/S23", ":T8,8");
+    scene_add(&state, RLE_GLIDER_SE, 0, 0);
+    Cells *start = cells_retain(state.now);
+    ck_assert(!engine_serves(ENGINE_HASHLIFE, &state.rule, &state.board));
+    ck_assert(engine_run(&work, ENGINE_HASHLIFE, &state, 32));
+    ck_assert(cells_equal(&work, state.now, start));
+    cells_release(start);
+    state_release(&state);
+}
+END_TEST
+
+static bool fly_the_glider(Work *work, const State *start) {
+    State state = state_retain(start);
+    bool ran = engine_run(work, ENGINE_AUTO, &state, INT64_C(4) << 30);
+    ck_assert_int_eq(cells_bounds(state.now).x, ran ? 1 << 30 : 0);
+    state_release(&state);
+    return ran;
+}
+
+START_TEST(a_failed_allocation_changes_nothing_or_is_got_round) {
+    State state = scene_of(RLE_GLIDER_SE);
+    fail_each_allocation(fly_the_glider, &state);
+    state_release(&state);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_soup_loses_little_to_trials_however_long_it_runs);
+    tcase_add_test(tests, a_short_step_has_no_trial);
+    tcase_add_test(tests, hashlife_gets_time_to_learn);
+    tcase_add_test(tests, hashlife_is_tried_again_after_losing);
+    tcase_add_test(tests, tiles_take_over_where_hashlife_is_slower);
+    tcase_add_test(tests, a_billion_generations_of_a_gun_take_little_memory_and_can_be_stepped_on);
+    tcase_add_loop_test(tests, every_read_is_right_while_the_world_changes_hands, 0, 3);
+    tcase_add_test(tests, cells_too_scattered_for_tiles_run_on_hashlife);
+    tcase_add_test(tests, hashlife_leaves_a_board_to_tiles);
+    tcase_add_test(tests, a_failed_allocation_changes_nothing_or_is_got_round);
+}
