@@ -103,10 +103,7 @@ Session *access_find_session(Api *api, const Caller *caller, const char *id, Err
     return session;
 }
 
-static bool check_route(const ApiRequest *request, const RouteMatch *match, Error *error) {
-    if (match->route != NULL) {
-        return true;
-    }
+static bool refuse_route(const ApiRequest *request, const RouteMatch *match, Error *error) {
     if (match->allow[0] != '\0') {
         return error_set(error, ERROR_METHOD, "%.128s takes %s, not %.16s.", request->path,
                          match->allow, request->method);
@@ -155,21 +152,23 @@ static bool admit(Api *api, const ApiRequest *request, const RouteMatch *match,
         return false;
     }
     const Route *route = match->route;
-    bool known_path = route != NULL || match->allow[0] != '\0';
-    if (!known_path && strncmp(request->path, "/api/", strlen("/api/")) != 0) {
+    Caller *caller = &admission->caller;
+    if (route == NULL) {
+        if (match->allow[0] != '\0' || strncmp(request->path, "/api/", strlen("/api/")) == 0) {
+            return identify(api, request, false, caller, error) &&
+                   refuse_route(request, match, error);
+        }
         admission->destination = DESTINATION_PAGE;
         return true;
     }
-    bool is_public = route != NULL && route->role == ROLE_NONE;
-    bool is_stream = route != NULL && route->handle == NULL;
-    if ((!is_public && !identify(api, request, is_stream, &admission->caller, error)) ||
-        !check_route(request, match, error) ||
-        !check_permission(api, match, &admission->caller, error)) {
+    bool is_stream = route->handle == NULL;
+    if ((route->role != ROLE_NONE && !identify(api, request, is_stream, caller, error)) ||
+        !check_permission(api, match, caller, error)) {
         return false;
     }
     admission->destination = is_stream ? DESTINATION_STREAM : DESTINATION_API;
-    admission->body_limit = body_limit(&api->options.limits, match->route->body);
-    admission->quick = match->route->quick;
+    admission->body_limit = body_limit(&api->options.limits, route->body);
+    admission->quick = route->quick;
     text_copy(admission->session_id, sizeof admission->session_id, match->session_id);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "hosts.h"
 
 #include <arpa/inet.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -63,8 +64,8 @@ static bool is_ip_literal(const char *host) {
     if (host[0] != '[') {
         return inet_pton(AF_INET, host, &address) == 1;
     }
-    char bare[HOST_SIZE] = {0};
-    memcpy(bare, host + 1, strlen(host) - 2);
+    char bare[HOST_SIZE];
+    snprintf(bare, sizeof bare, "%.*s", (int)strlen(host) - 2, host + 1);
     return inet_pton(AF_INET6, bare, &address) == 1;
 }
 

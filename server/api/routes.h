@@ -16,8 +16,8 @@ typedef struct {
     Role role;                  /* the least that may call it; ROLE_NONE needs no token */
     void (*handle)(Call *call); /* NULL for the stream */
     Names query;                /* NULL takes none */
-    BodyKind body;
     Names fields;
+    BodyKind body;
     bool quick;
 } Route;
 

@@ -125,7 +125,11 @@ await withDaemon({ args: ['--token', TOKEN] }, async (api) => {
 
     await session.ok('DELETE', '');
     await api.create({ id: session.id });
-    assertProblem(await api.as(kept.token).session(session.id).send('GET', ''), 401, 'unauthorized');
+    assertProblem(
+      await api.as(kept.token).session(session.id).send('GET', ''),
+      401,
+      'unauthorized',
+    );
   });
 
   await test('only an owner locks, and a locked session takes changes from owners alone', async () => {

@@ -34,7 +34,11 @@ await withDaemon({}, async (api) => {
     assert.deepEqual(recorded, at(...recorded.map(([generation]) => generation)));
     assert.deepEqual(await points({ recorded: true, points: 2 }), [recorded[0], recorded.at(-1)]);
 
-    for (const [query, field] of [['to=41', 'to'], ['from=9&to=8', 'from'], ['points=1', 'points']]) {
+    for (const [query, field] of [
+      ['to=41', 'to'],
+      ['from=9&to=8', 'from'],
+      ['points=1', 'points'],
+    ]) {
       assertProblem(await session.send('GET', `/population?${query}`), 422, 'invalid', { field });
     }
   });
@@ -43,7 +47,10 @@ await withDaemon({}, async (api) => {
     const session = await api.create({ cells: GLIDER });
     await session.run('step', { generations: 9e15 });
     const { points } = await session.get('/population', { points: 4 });
-    assert.deepEqual(points, [0, 3e15, 6e15, 9e15].map((generation) => [generation, 5]));
+    assert.deepEqual(
+      points,
+      [0, 3e15, 6e15, 9e15].map((generation) => [generation, 5]),
+    );
   });
 
   await test('the analysis gives the published fates, and moves nothing', async () => {

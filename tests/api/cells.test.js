@@ -30,7 +30,10 @@ const within = (cells, { x, y, width, height }) =>
 function gridOf(cells, region, separator) {
   const values = new Map(cells.map(([x, y, value = 1]) => [`${x},${y}`, value]));
   return cellsOf(region)
-    .map(([x, y]) => (values.get(`${x},${y}`) ?? 0) + (x - region.x < region.width - 1 ? separator : '\n'))
+    .map(
+      ([x, y]) =>
+        (values.get(`${x},${y}`) ?? 0) + (x - region.x < region.width - 1 ? separator : '\n'),
+    )
     .join('');
 }
 
@@ -44,7 +47,10 @@ await withDaemon({}, async (api) => {
       const [then, now] = [2, 5].map((generation) => new World(cells, { board }).step(generation));
       for (const layer of LAYERS) {
         const expected = now.layer(layer);
-        assert.deepEqual(await session.get('/cells', { layer }), { generation: 5, cells: expected });
+        assert.deepEqual(await session.get('/cells', { layer }), {
+          generation: 5,
+          cells: expected,
+        });
         assert.deepEqual(await session.cells({ layer, ...region }), within(expected, region));
         assert.deepEqual(await session.cells({ layer, generation: 2 }), then.layer(layer));
       }
@@ -73,7 +79,10 @@ await withDaemon({}, async (api) => {
       ['layer=neighbours&format=rle', 'format', /csv/],
       ['layer=template&generation=0', 'generation', /no history/],
     ]) {
-      assertProblem(await session.send('GET', `/cells?${query}`), 422, 'invalid', { field, detail });
+      assertProblem(await session.send('GET', `/cells?${query}`), 422, 'invalid', {
+        field,
+        detail,
+      });
     }
     assert.deepEqual(await session.cells('x=-1e3&y=0.0&width=1e6&height=1'), [[1, 0]]);
   });
@@ -135,7 +144,9 @@ await withDaemon({}, async (api) => {
     for (const rule of ['B36/S23', 'B3/S23:K21*,14', '345/2/4:P30,17']) {
       const [source, copy] = [await api.create({ rule }), await api.create()];
       await source.run('random', { seed: 2, region: { x: 3, y: 2, width: 9, height: 9 } });
-      const { generation, board, bounds, ...stepped } = await source.run('step', { generations: 3 });
+      const { generation, board, bounds, ...stepped } = await source.run('step', {
+        generations: 3,
+      });
       for (const format of ['rle', 'mc']) {
         const loaded = await copy.ok('PUT', '/cells', await source.get('/cells', { format }));
         assertHas(loaded, { generation, board, bounds, rule: stepped.rule });
@@ -166,8 +177,14 @@ await withDaemon({}, async (api) => {
     for (const layer of LAYERS) {
       const grid = async (query) =>
         (await session.get('/cells', { layer, ...query })).replaceAll('\r', '');
-      assert.equal(await grid({ format: 'csv' }), gridOf(world.layer(layer), { x: 0, ...board }, ','));
-      assert.equal(await grid({ format: 'tsv', ...region }), gridOf(world.layer(layer), region, '\t'));
+      assert.equal(
+        await grid({ format: 'csv' }),
+        gridOf(world.layer(layer), { x: 0, ...board }, ','),
+      );
+      assert.equal(
+        await grid({ format: 'tsv', ...region }),
+        gridOf(world.layer(layer), region, '\t'),
+      );
     }
   });
 
@@ -181,7 +198,10 @@ await withDaemon({}, async (api) => {
       ['template', undefined, ''],
     ]) {
       const reply = await session.send('GET', `/cells?format=csv&layer=${layer}`);
-      assert.deepEqual([reply.headers['lifed-region'], reply.text.replaceAll('\r', '')], [region, text]);
+      assert.deepEqual(
+        [reply.headers['lifed-region'], reply.text.replaceAll('\r', '')],
+        [region, text],
+      );
     }
   });
 
@@ -191,7 +211,10 @@ await withDaemon({}, async (api) => {
       ['B3/S23:P5,5', cellsOf({ width: 5, height: 5 })],
       ['B3/S23:P4,3', []],
       ['B3/S23:T1,6', [[0, 4]]],
-      ['Saga:P6,5', [[0, 0, 2], [1, 0, 1], [5, 3, 2]]],
+      [
+        'Saga:P6,5',
+        [[0, 0, 2], [1, 0, 1], [5, 3, 2]],
+      ],
     ]) {
       const [source, copy] = [await api.create({ rule, cells }), await api.create({ rule })];
       for (const format of ['csv', 'tsv']) {
@@ -231,6 +254,10 @@ await withDaemon({}, async (api) => {
       cells: [[0, 0, 1], [1, 0, 2]],
     });
     const bare = await api.ok('POST', 'patterns/parse?rule=Saga', '0,2\n0,1\n');
-    assertHas(bare, { rule: null, board: null, cells: [[0, 0, 2], [0, 1, 1]] });
+    assertHas(bare, {
+      rule: null,
+      board: null,
+      cells: [[0, 0, 2], [0, 1, 1]],
+    });
   });
 });

@@ -28,7 +28,9 @@ function trimmedTo(actual, shown) {
     return actual.map((item, i) => trimmedTo(item, shown[i]));
   }
   if (shown && actual && typeof shown === 'object') {
-    return Object.fromEntries(Object.keys(shown).map((key) => [key, trimmedTo(actual[key], shown[key])]));
+    return Object.fromEntries(
+      Object.keys(shown).map((key) => [key, trimmedTo(actual[key], shown[key])]),
+    );
   }
   return actual;
 }
@@ -58,7 +60,9 @@ async function runPage(t, text) {
 
   const cwd = makeFolder(t);
   const env = { ...cleanEnvironment(), PATH: `${cwd}/build:${process.env.PATH}`, no_proxy: '*' };
-  const outputs = (await run('bash', ['-c', scriptOf(examples)], { cwd, env })).stdout.split(SEPARATOR);
+  const outputs = (await run('bash', ['-c', scriptOf(examples)], { cwd, env })).stdout.split(
+    SEPARATOR,
+  );
   for (const [i, [, , kind, shown]] of examples.entries()) {
     if (kind === 'json') {
       const last = JSON.parse(outputs[i].trim().split('\n').at(-1));

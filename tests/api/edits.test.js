@@ -69,7 +69,14 @@ await withDaemon({}, async (api) => {
         cells = cells.map(([x, y]) => [flip === 'x' ? -x : x, flip === 'y' ? -y : y]);
         const { x, y } = boundsOf(cells);
         for (const source of [{ text }, { cells: shape }]) {
-          const inject = { command: 'inject', ...source, x: 62, y: -1, rotate, ...(flip && { flip }) };
+          const inject = {
+            command: 'inject',
+            ...source,
+            x: 62,
+            y: -1,
+            rotate,
+            ...(flip && { flip }),
+          };
           await session.ok('POST', '/commands', [{ command: 'clear' }, inject]);
           assert.deepEqual(await session.cells(), inRowOrder(moved(cells, 62 - x, -1 - y)));
         }
@@ -86,7 +93,10 @@ await withDaemon({}, async (api) => {
 
   await test('cells wrap on a torus and are refused off other boards', async () => {
     const board = { width: 10, height: 6 };
-    const torus = await api.create({ board, cells: [[-1, -1], [25, 6]] });
+    const torus = await api.create({
+      board,
+      cells: [[-1, -1], [25, 6]],
+    });
     assert.deepEqual(await torus.cells(), [[5, 0], [9, 5]]);
     for (const edges of ['dead', 'klein', 'cross']) {
       const session = await api.create({ board: { ...board, edges } });
@@ -139,8 +149,12 @@ await withDaemon({}, async (api) => {
   });
 
   await test('swap asks for a region when the bounds pass 4096 x 4096', async () => {
-    const session = await api.create({ cells: [[0, 0], [4096, 4096]] });
-    await assertRefused(session, () => session.attempt('swap'), 422, 'invalid', { detail: /region/ });
+    const session = await api.create({
+      cells: [[0, 0], [4096, 4096]],
+    });
+    await assertRefused(session, () => session.attempt('swap'), 422, 'invalid', {
+      detail: /region/,
+    });
     await session.run('swap', { only: 'changed' });
     assert.deepEqual(await session.cells({ layer: 'dead' }), [[0, 0], [4096, 4096]]);
   });
@@ -252,7 +266,10 @@ await withDaemon({}, async (api) => {
   });
 
   await test('under more states every state is alive, and none may be lost', async () => {
-    const session = await api.create({ rule: '/2/3', cells: [[0, 0], [1, 0], [5, 5, 2]] });
+    const session = await api.create({
+      rule: '/2/3',
+      cells: [[0, 0], [1, 0], [5, 5, 2]],
+    });
     assertHas(await session.run('step'), { population: 6 });
     assert.deepEqual(await session.cells({ layer: 'survivor' }), [[0, 0, 2], [1, 0, 2]]);
     assert.deepEqual(await session.cells({ layer: 'dead' }), [[5, 5]]);
@@ -318,7 +335,10 @@ await withDaemon({}, async (api) => {
   });
 
   await test('a batch that fails anywhere applies nothing', async () => {
-    const session = await api.create({ cells: BLOCK, board: { width: 9, height: 9, edges: 'dead' } });
+    const session = await api.create({
+      cells: BLOCK,
+      board: { width: 9, height: 9, edges: 'dead' },
+    });
     const start = [
       { command: 'clear' },
       { command: 'speed', fps: 7 },

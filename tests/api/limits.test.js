@@ -36,14 +36,24 @@ await withDaemon({}, async (api) => {
     const file = solidSquare(40);
     const { population, bounds } = await session.ok('PUT', '/cells', file);
     assert.equal(population, 2 ** 80);
-    for (const query of ['', 'layer=new', 'layer=neighbours', 'format=life106', 'format=csv', 'format=csv&layer=neighbours']) {
+    for (const query of [
+      '',
+      'layer=new',
+      'layer=neighbours',
+      'format=life106',
+      'format=csv',
+      'format=csv&layer=neighbours',
+    ]) {
       assertProblem(await session.send('GET', `/cells?${query}`), 413, 'too_large');
     }
     const corner = { ...bounds, width: 2, height: 1 };
     assert.equal((await session.cells(corner)).length, 2);
     assert.deepEqual(await session.cells({ ...corner, layer: 'next' }), [[bounds.x, bounds.y]]);
     const counts = await session.cells({ ...corner, layer: 'neighbours' });
-    assert.deepEqual(counts.map((cell) => cell[2]), [3, 5]);
+    assert.deepEqual(
+      counts.map((cell) => cell[2]),
+      [3, 5],
+    );
     assert.ok((await session.get('/cells', { format: 'mc' })).length < 10_000);
     const parsed = await api.ok('POST', 'patterns/parse', file);
     assertHas(parsed, { population, width: 2 ** 40, cells: null, rle: null });

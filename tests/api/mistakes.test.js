@@ -12,7 +12,11 @@ const WRONG_FIELDS = [
   [{}, 'command', /is missing: give play, pause, step, .* or board\./],
   [{ command: 'colors' }, 'command', /play, pause, .* Did you mean "colours"\?/],
   [{ command: 5 }, 'command', /not 5\./],
-  [{ command: 'step', generation: 5 }, 'generation', /generations, wait.* Did you mean "generations"/],
+  [
+    { command: 'step', generation: 5 },
+    'generation',
+    /generations, wait.* Did you mean "generations"/,
+  ],
   [{ command: 'step', generations: '10' }, 'generations', /whole number .* not the string "10"/],
   [{ command: 'step', generations: 1.5 }, 'generations', /not 1\.5\./],
   [{ command: 'step', generations: -1 }, 'generations', /from 0 to 2\^53 - 1, not -1/],
@@ -24,7 +28,17 @@ const WRONG_FIELDS = [
   [{ command: 'play', until: 'forever' }, 'until', /generation .* or "stable"/],
   [{ command: 'inject', cells: 'glider' }, 'cells', /a list of cells/],
   [{ command: 'inject', cells: [1, 2] }, 'cells', /holds 1 at index 0, but a cell is \[x, y\]/],
-  [{ command: 'inject', cells: [[0, 0], [1, '2']] }, 'cells', /\[1, "2"\] at index 1/],
+  [
+    {
+      command: 'inject',
+      cells: [
+        [0, 0],
+        [1, '2'],
+      ],
+    },
+    'cells',
+    /\[1, "2"\] at index 1/,
+  ],
   [{ command: 'inject', cells: [[2 ** 53, 0]] }, 'cells', /2\^53/],
   [{ command: 'inject', cells: [[0, 0, 256]] }, 'cells', /0 to 255/],
   [{ command: 'inject', cells: [], pattern: 'glider' }, 'pattern', /one source/],
@@ -52,7 +66,11 @@ const WRONG_FIELDS = [
   [{ command: 'speed', step: 0 }, 'step', /"max"/],
   [{ command: 'rule', rule: 23 }, 'rule', /a string/],
   [{ command: 'board' }, 'board', /null for the plane/],
-  [{ command: 'board', board: { width: 4, height: 4, edges: 'wrap' } }, 'board.edges', /torus, dead/],
+  [
+    { command: 'board', board: { width: 4, height: 4, edges: 'wrap' } },
+    'board.edges',
+    /torus, dead/,
+  ],
   [[], undefined, /1 to 1000 commands/],
   [Array(1001).fill({ command: 'clear' }), undefined, /not 1001/],
   [[{ command: 'clear' }, 'step'], undefined, /^Command 2 of 2: A command is an object/],
@@ -81,7 +99,10 @@ await withDaemon({}, async (api) => {
   await test('a wrong command is told its field and what would be right', async () => {
     const before = await session.everything();
     for (const [body, field, detail] of WRONG_FIELDS) {
-      assertProblem(await session.send('POST', '/commands', body), 422, 'invalid', { field, detail });
+      assertProblem(await session.send('POST', '/commands', body), 422, 'invalid', {
+        field,
+        detail,
+      });
     }
     for (const [body, ...problem] of WRONG_TEXTS) {
       assertProblem(await session.send('POST', '/commands', body), ...problem);
@@ -92,9 +113,17 @@ await withDaemon({}, async (api) => {
   await test('no field of any command takes a value of an alien type', async () => {
     for (const { $ref } of OPENAPI.components.schemas.Command.oneOf) {
       const { command, ...fields } = OPENAPI.components.schemas[$ref.split('/').pop()].properties;
-      const needed = { erase: { cells: [] }, seek: { generation: 0 }, rule: { rule: 'Life' }, board: { board: null } };
+      const needed = {
+        erase: { cells: [] },
+        seek: { generation: 0 },
+        rule: { rule: 'Life' },
+        board: { board: null },
+      };
       for (const field of Object.keys(fields)) {
-        const reply = await session.attempt(command.const, { ...needed[command.const], [field]: [[]] });
+        const reply = await session.attempt(command.const, {
+          ...needed[command.const],
+          [field]: [[]],
+        });
         assertProblem(reply, 422, 'invalid', { field });
       }
     }
@@ -102,7 +131,8 @@ await withDaemon({}, async (api) => {
 
   await test('whole numbers may be written in any way, under any content type, after a BOM', async () => {
     const form = api.with({ 'Content-Type': 'application/x-www-form-urlencoded' });
-    const body = '\ufeff[{"command": "speed", "step": 1e6}, {"command": "step", "generations": 10.0}]';
+    const body =
+      '\ufeff[{"command": "speed", "step": 1e6}, {"command": "step", "generations": 10.0}]';
     const reply = await form.session(session.id).ok('POST', '/commands', body);
     assertHas(reply, { generation: 10, speed: { fps: 30, step: 1e6 } });
   });

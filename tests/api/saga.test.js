@@ -36,7 +36,12 @@ await withDaemon({}, async (api) => {
 
   await test('all blue leaves four pink corners, and without the corners it wins', async () => {
     const session = await api.create({ rule: 'Saga' });
-    assert.deepEqual((await session.run('fill')).saga, { white: 0, blue: 2496, pink: 4, won: null });
+    assert.deepEqual((await session.run('fill')).saga, {
+      white: 0,
+      blue: 2496,
+      pink: 4,
+      won: null,
+    });
     const reaction = await session.cells({ layer: 'next' });
     assert.deepEqual(
       reaction.filter((cell) => cell[2] === PINK),
@@ -52,7 +57,10 @@ await withDaemon({}, async (api) => {
     assert.deepEqual((await session.get()).saga, { white: 0, blue: 0, pink: 2500, won: 'pink' });
     await session.run('rule', { rule: 'Saga/1/1/1/1' });
     const reset = [{ command: 'clear' }, { command: 'rule', rule: 'Saga' }];
-    assertHas(await session.ok('POST', '/commands', reset), { rule: 'Saga/3/2/3/3', population: 0 });
+    assertHas(await session.ok('POST', '/commands', reset), {
+      rule: 'Saga/3/2/3/3',
+      population: 0,
+    });
   });
 
   await test('REACTION follows the four numbers on any bounded board, and a step feeds it back', async () => {

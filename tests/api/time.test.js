@@ -140,7 +140,11 @@ await withDaemon({}, async (api) => {
   });
 
   await test('a step, a play or an edit in the past drops the later edits', async () => {
-    for (const [command, fields] of [['step'], ['play', { until: 6 }], ['erase', { cells: BLOCK }]]) {
+    for (const [command, fields] of [
+      ['step'],
+      ['play', { until: 6 }],
+      ['erase', { cells: BLOCK }],
+    ]) {
       const session = await edited();
       await session.run('seek', { generation: 5 });
       assertHas(await session.run(command, fields), { dropped_edits: 2 });
