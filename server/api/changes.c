@@ -1,4 +1,5 @@
-/* The routes that change a session. Each comes down to a batch of commands. */
+/* The routes that change a session. Each comes down to a batch of commands, whose cells are made
+ * on the session's own budget because it will keep them. */
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -112,6 +113,7 @@ static void execute_batch(Call *call, CommandContext *context, const json_t *lis
     if (commands == NULL) {
         return;
     }
+    call->work.budget = session_budget(call->session);
     read_batch(context, list, commands);
     execute(call, commands, count);
     for (size_t i = 0; i < count; i++) {
@@ -136,6 +138,7 @@ void handle_commands(Call *call) {
         execute_batch(call, &context, json);
     } else {
         Command command = {0};
+        call->work.budget = session_budget(call->session);
         command_read(&context, json, &command);
         execute(call, &command, 1);
         command_release(&command);
@@ -169,6 +172,7 @@ void handle_put_cells(Call *call) {
     fields_read_conditions(&call->query, &command);
 
     const State *current = &call->snapshot->state;
+    call->work.budget = session_budget(call->session);
     Pattern pattern;
     if (call_read_file(call, &current->rule, &pattern)) {
         if (command.on_template) {

@@ -32,23 +32,30 @@ void names_join(Names names, const char *last_separator, char text[NAMES_TEXT_SI
     }
 }
 
-/* Levenshtein's, ignoring case. `b` has at most LONGEST_GUESS letters. */
+static bool same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* How many letters must be added, dropped, changed or exchanged with the next, ignoring case.
+ * Neither has more than LONGEST_GUESS. */
 static size_t edit_distance(const char *a, const char *b) {
-    size_t length = strlen(b);
-    size_t row[LONGEST_GUESS + 1];
-    for (size_t j = 0; j <= length; j++) {
-        row[j] = j;
-    }
-    for (; *a != '\0'; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replace =
-                diagonal + (tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+    size_t rows = strlen(a);
+    size_t columns = strlen(b);
+    size_t slips[LONGEST_GUESS + 1][LONGEST_GUESS + 1] = {0};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                slips[i][j] = i + j;
+                continue;
+            }
+            size_t fewest = MIN(MIN(slips[i - 1][j], slips[i][j - 1]) + 1,
+                                slips[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            bool exchanged = i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                             same_letter(a[i - 2], b[j - 1]);
+            slips[i][j] = exchanged ? MIN(fewest, slips[i - 2][j - 2] + 1) : fewest;
         }
     }
-    return row[length];
+    return slips[rows][columns];
 }
 
 void guess_consider(Guess *guess, const char *candidate) {

@@ -87,7 +87,15 @@ await withDaemon({ args: TIGHT.flat() }, async (api) => {
 
   await test("an edit beyond the session's memory is refused", async () => {
     const region = { x: 0, y: 0, width: 1e15, height: 1e15 };
-    await assertRefused(session, () => session.attempt('random', { region }), 507, 'memory');
+    // Each of these cells needs a tile of its own.
+    const cells = cellsOf({ width: 200, height: 200 }).map(([x, y]) => [x * 64, y * 64]);
+    for (const attempt of [
+      () => session.attempt('random', { region }),
+      () => session.attempt('inject', { cells }),
+      () => session.attempt('inject', { cells, layer: 'template' }),
+    ]) {
+      await assertRefused(session, attempt, 507, 'memory');
+    }
   });
 
   await test('a session that outgrows its memory stops on a whole generation, and says why', async () => {

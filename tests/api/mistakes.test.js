@@ -11,6 +11,8 @@ const REGION = { x: 0, y: 0, width: 4, height: 4 };
 const WRONG_FIELDS = [
   [{}, 'command', /is missing: give play, pause, step, .* or board\./],
   [{ command: 'colors' }, 'command', /play, pause, .* Did you mean "colours"\?/],
+  [{ command: 'stpe' }, 'command', /Did you mean "step"\?/],
+  [{ command: 'explode' }, 'command', /not the string "explode"\.$/],
   [{ command: 5 }, 'command', /not 5\./],
   [
     { command: 'step', generation: 5 },
