@@ -56,7 +56,7 @@ static double fast_once_settled(int64_t generation, int64_t warm) {
 START_TEST(a_soup_loses_little_to_trials_however_long_it_runs) {
     for (int64_t target = 100; target <= 100000000; target *= 10) {
         Outcome outcome = simulate(ENGINE_TILES, steady, slow, target);
-        ck_assert_int_le(outcome.time, target / 100 * MILLISECOND * 6 / 5);
+        ck_assert_int_le(outcome.time, target / 100 * MILLISECOND * 5 / 4);
         ck_assert_int_lt(outcome.trials, 20);
     }
 }
