@@ -11,11 +11,11 @@ export const SPEEDS = [
   { fps: 30, step: 'max' },
 ];
 
-/** @param {Speed} speed */
-const rate = ({ fps, step }) => (step === 'max' ? Infinity : fps * step);
+/** In generations a second. @param {Speed} speed */
+export const speedRate = ({ fps, step }) => (step === 'max' ? Infinity : fps * step);
 
 /** The slowest stop that is at least this fast. @param {Speed} speed */
-export const speedStop = (speed) => SPEEDS.findIndex((stop) => rate(stop) >= rate(speed));
+export const speedStop = (speed) => SPEEDS.findIndex((stop) => speedRate(stop) >= speedRate(speed));
 
 /** @param {Speed} speed */
-export const speedLabel = (speed) => (speed.step === 'max' ? 'Full speed' : `${compact(rate(speed))} gen/s`);
+export const speedLabel = (speed) => (speed.step === 'max' ? 'Full speed' : `${compact(speedRate(speed))} gen/s`);

@@ -12,7 +12,7 @@ import { inSaga } from './state.js';
 /** A glide covers about two thirds of what is left in this time. */
 const GLIDE_MS = 55;
 /** The pixels that the floating toolbars cover on each side. */
-const TOOLBAR_ROOM = 64;
+const TOOLBAR_ROOM = 84;
 
 export class Lens {
   /** @type {Camera | null} */
@@ -91,7 +91,9 @@ export class Lens {
 
   #opening() {
     const { session, stage } = this.store.state;
-    const cover = inSaga(this.store.state) ? null : covering(session.board, session.bounds, stage);
+    // Going by the window's width keeps the zoom as it is when the panel opens.
+    const size = { width: innerWidth, height: stage.height };
+    const cover = inSaga(this.store.state) ? null : covering(session.board, session.bounds, size);
     return cover ?? this.#framing(session.bounds);
   }
 

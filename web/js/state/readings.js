@@ -6,6 +6,7 @@ import { explanation } from '../core/explain.js';
 import { latest } from '../core/latest.js';
 import { pictureOf, sampleAt } from '../core/picture.js';
 import { clippedToBoard, isOnBoard } from '../core/region.js';
+import { speedRate } from '../core/speed.js';
 import { inSaga, timeSpan } from './state.js';
 
 /** @import {Region} from '../core/types.js' */
@@ -14,6 +15,8 @@ import { inSaga, timeSpan } from './state.js';
 
 /** The Neighbours sheet asks for no more cells than this. */
 const MOST_COUNTS = 250_000;
+/** Above this many generations a second, nobody could read a cell's explanation. */
+const READABLE_RATE = 5;
 const CHART_POINTS = 300;
 /** With fewer samples than this on record, the chart is worth a replay. */
 const SPARSE_POINTS = 60;
@@ -40,14 +43,15 @@ async function explainCursor({ store, api, commands }) {
   if (!cursor || sheet === 'template' || camera.zoom < 1 || !isOnBoard(cursor, session.board)) {
     return store.set({ explanation: '' });
   }
+  if (session.running && speedRate(session.speed) > READABLE_RATE) {
+    return store.set({ explanation: 'Pause to see what happens to this cell.' });
+  }
   const layers = await Promise.all(
     ['live', 'neighbours', 'next'].map((layer) => api.get(commands.path('/cells'), { layer, ...cursor, width: 1, height: 1 })),
   );
   const { picture, moment, preferences, cursor: now } = store.state;
-  if (now !== cursor) return;
-  if (layers.some(({ generation }) => generation !== layers[0].generation)) {
-    return store.set({ explanation: store.state.explanation || 'Pause to see what happens to this cell.' });
-  }
+  // Either change brings another reading.
+  if (now !== cursor || layers.some(({ generation }) => generation !== layers[0].generation)) return;
   const [state, neighbours, next] = layers.map(({ cells }) => (cells.length > 0 ? (cells[0][2] ?? 1) : 0));
   const marked = !preferences.plain && moment.generation === layers[0].generation;
   const mark = marked ? sampleAt(picture, cursor) : null;

@@ -1,0 +1,70 @@
+// Times the page's own decoder and painter in Chromium, on the daemon's frames of a 1920 x 1080
+// soup at one pixel a cell. It runs without a GPU, and leaves out the browser's compositing.
+
+import assert from 'node:assert/strict';
+import WebSocket from 'ws';
+import { launchChromium } from '../browser/programs.js';
+import { Session } from '../browser/session.js';
+import { startDaemon, until } from '../support/daemon.js';
+
+const SIZE = { width: 1920, height: 1080 };
+const FRAMES = 120;
+const TARGET_MS = 8;
+
+/** A key frame, then a delta for each following generation, in base64. */
+async function capture(session, generation) {
+  await session.run({ command: 'seek', generation });
+  const socket = new WebSocket(`${session.daemon.url.replace('http', 'ws')}/api/v1/sessions/${session.id}/stream`);
+  const frames = [];
+  socket.on('message', (data, binary) => binary && frames.push(data.toString('base64')));
+  for (let count = 1; count <= FRAMES; count++) {
+    await until(() => frames.length >= count);
+    if (count < FRAMES) await session.run({ command: 'step' });
+  }
+  socket.close();
+  return frames;
+}
+
+/** Runs in the browser. */
+async function replay({ frames, size, colours }) {
+  const { FrameDecoder } = await import('/js/core/frame.js');
+  const { Projection } = await import('/js/render/projection.js');
+  const { WorldPainter } = await import('/js/render/world.js');
+  const context = Object.assign(document.createElement('canvas'), size).getContext('2d', { alpha: false });
+  const projection = new Projection({ x: size.width / 2, y: size.height / 2, zoom: 1 }, size, 1);
+  const scene = { look: { colours, states: 2 }, board: { ...size, edges: 'torus' }, grid: true, surround: '#000000' };
+  const [decoder, painter, times] = [new FrameDecoder(), new WorldPainter(), []];
+  for (const frame of frames) {
+    const bytes = Uint8Array.from(atob(frame), (character) => character.charCodeAt(0));
+    const start = performance.now();
+    painter.paint(context, projection, { ...scene, picture: await decoder.decode(bytes) });
+    context.getImageData(0, 0, 1, 1); // Forces any drawing that was put off.
+    times.push(performance.now() - start);
+  }
+  const reds = [colours.new, colours.survivor].map((colour) => parseInt(colour.slice(1, 3), 16));
+  const { data } = context.getImageData(0, 0, size.width, size.height);
+  const alive = data.filter((byte, index) => index % 4 === 0 && reds.includes(byte)).length;
+  return { median: times.sort((a, b) => a - b)[times.length >> 1], alive };
+}
+
+const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
+try {
+  await new Session(daemon, 'main').run({ command: 'pause' });
+  const session = await Session.create(daemon, { board: SIZE }, { command: 'random', density: 0.5, seed: 1 });
+  const page = await browser.newPage({ bypassCSP: true });
+  await page.goto(`${daemon.url}/healthz`);
+  const medians = [];
+  for (const generation of [0, 1000]) {
+    const frames = await capture(session, generation);
+    const { colours, population } = await session.read();
+    const { median, alive } = await page.evaluate(replay, { frames, size: SIZE, colours });
+    assert.equal(alive, population, 'the painted cells must be the population');
+    medians.push(median.toFixed(1));
+  }
+  console.log(
+    `The page, 1920 x 1080 at one pixel a cell: ${medians[1]} ms to decode and draw a frame from generation 1,000, ` +
+      `and ${medians[0]} ms from a fresh soup (target: under ${TARGET_MS} ms)`,
+  );
+} finally {
+  await Promise.all([browser.close(), daemon.stop()]);
+}

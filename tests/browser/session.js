@@ -1,0 +1,44 @@
+// A session as a script sees it, for setting a test up and checking what the page did.
+
+import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
+import { until } from '../support/daemon.js';
+
+/** Waits for `read` to give the expected value, and shows the difference if it never does. */
+export async function eventually(read, expected) {
+  let last;
+  await until(async () => isDeepStrictEqual((last = await read()), expected)).catch((error) => {
+    assert.deepEqual(last, expected);
+    throw error;
+  });
+}
+
+export class Session {
+  constructor(daemon, id) {
+    this.daemon = daemon;
+    this.id = id;
+  }
+
+  static async create(daemon, fields = {}, ...commands) {
+    const { id } = await new Session(daemon, '').request('POST', '', fields);
+    const session = new Session(daemon, id);
+    for (const command of commands) await session.run(command);
+    return session;
+  }
+
+  async request(method, path, body) {
+    const url = `${this.daemon.url}/api/v1/sessions${this.id && `/${this.id}`}${path}`;
+    const text = typeof body === 'object' ? JSON.stringify(body) : body;
+    const response = await fetch(url, { method, headers: this.daemon.headers, body: text });
+    const reply = await response.text();
+    assert.ok(response.ok, reply);
+    return reply && JSON.parse(reply);
+  }
+
+  read = () => this.request('GET', '');
+  run = (command) => this.request('POST', '/commands', command);
+  cells = async (layer = 'live') => (await this.request('GET', `/cells?layer=${layer}`)).cells;
+  /** Waits for one field of the session. */
+  has = (field, expected) => eventually(async () => (await this.read())[field], expected);
+  holds = (expected, layer) => eventually(() => this.cells(layer), expected);
+}
