@@ -83,9 +83,10 @@ suite('Editing', {}, (site) => {
     await tab.sees('Click to place');
     for (const key of ['x', 'r', 'y', 'r', 'r']) await tab.keys.press(key);
     await tab.point(11, 11);
+    const { colours: { new: born } } = await session.read();
     const ghost = await until(async () => {
       const rows = await tab.colours({ x: 10, y: 10, width: 3, height: 3 }, 'canvas.overlay');
-      const cells = rows.flatMap((colours, y) => colours.flatMap((colour, x) => (/^#(.)\1{5}$/.test(colour) ? [] : [[x + 10, y + 10]])));
+      const cells = rows.flatMap((colours, y) => colours.flatMap((colour, x) => (colour === born ? [[x + 10, y + 10]] : [])));
       return cells.length === 5 && cells;
     });
     await tab.drag([11, 11]);

@@ -31,7 +31,7 @@ suite('For everyone', {}, (site) => {
 
   it('at 390 px every control is on the screen and none covers another', async () => {
     for (const rule of ['B3/S23', 'Saga']) {
-      const tab = await site.open(await site.create({ rule, name: 'A rather long name for a session' }), PHONE);
+      const tab = await site.open(await site.create({ rule, name: 'A rather long name for a session' }, { command: 'inject', cells: GLIDER }), PHONE);
       const hidden = await tab.page.locator('button:visible').evaluateAll((buttons) =>
         buttons.filter((button) => {
           const { left, right, top, bottom } = button.getBoundingClientRect();
@@ -73,6 +73,7 @@ suite('For everyone', {}, (site) => {
     const tab = await site.open(session, { url: null, reducedMotion: 'reduce' });
     await tab.page.clock.install({ time: 0 });
     await tab.page.goto(`${site.daemon.url}/s/${session.id}#at=20,15,10`);
+    await tab.connected();
     await tab.shows(['...', 'NNN', '...']);
     await tab.page.clock.pauseAt(3_600_000);
     const stepTo = async (generation, milliseconds) => {

@@ -8,7 +8,7 @@ import { until } from '../support/daemon.js';
 export async function eventually(read, expected) {
   let last;
   await until(async () => isDeepStrictEqual((last = await read()), expected)).catch((error) => {
-    assert.deepEqual(last, expected);
+    if (last !== undefined) assert.deepEqual(last, expected);
     throw error;
   });
 }

@@ -95,7 +95,7 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
 
     owner.camera = guest.camera;
     await guest.point(490, 290);
-    await eventually(async () => (await owner.colours({ x: 492, y: 291, width: 3, height: 2 }, 'canvas.overlay')).flat().includes('#000000'), false);
+    await eventually(async () => (await owner.colours({ x: 492, y: 292, width: 3, height: 1 }, 'canvas.overlay')).flat().includes('#000000'), false);
 
     await owner.press('Fit');
     await eventually(() => owner.middleCell(), [1, 2]);

@@ -112,6 +112,14 @@ suite('Watching and moving', {}, (site) => {
     await eventually(() => tab.middleCell(), [1001, 1001]);
   });
 
+  it('a pattern that a script loads out of sight is brought into view', async () => {
+    const session = await site.create();
+    const tab = await site.open(session, { reducedMotion: 'reduce' });
+    await session.request('PUT', '/cells', '#CXRLE Pos=5000,-700\nx = 3, y = 3\nbo$2bo$3o!');
+    await tab.reads('.activity', 'A script opened a pattern');
+    assert.deepEqual(await tab.middleCell(), [5001, -699]);
+  });
+
   it('scrubbing moves everyone, Forward replays recorded edits, and the page asks before dropping them', async () => {
     const start = at(R_PENTOMINO, 10, 10);
     const block = at([[0, 0], [1, 0], [0, 1], [1, 1]], 35, 25);

@@ -41,8 +41,8 @@ async function start() {
   }
 
   const store = new Store(initialState({ session, role: me.role, tokenRequired: me.token_required, preferences }));
-  const lens = new Lens(store, camera);
-  const app = { store, api, lens, commands: new Commands(store, api), room: new Room(store, api, lens) };
+  const parts = { store, api, lens: new Lens(store, camera), commands: new Commands(store, api) };
+  const app = { ...parts, room: new Room(parts) };
   mountShell(app);
   app.room.join();
   keepReadingsFresh(app);

@@ -60,7 +60,7 @@ export function sampleColour(look, kind, sample) {
   // A lone cell in a huge sample must still show, so density starts well above the background.
   if (kind === 'density') return mix(colours.background, colours.survivor, Math.min(1, 0.45 + Math.sqrt(sample / 255)));
   if (kind === 'counts') {
-    if (sample <= 3) return mix(colours.background, colours.survivor, [0.18, 0.42, 0.85][sample - 1]);
+    if (sample <= 3) return mix(colours.background, colours.survivor, [0.18, 0.42, 1][sample - 1]);
     return mix(colours.new, inkOn(colours.background), Math.min(1, (sample - 4) / 7));
   }
   if (look.plain) return sample === MARK.dead ? colours.background : colours.survivor;

@@ -1,7 +1,7 @@
 // Choosing which picture to ask the daemon for, and reading the one that came.
 
 import { visibleRegion } from './camera.js';
-import { clippedToBoard, covers, holds } from './region.js';
+import { clippedToBoard, covers, grown, holds } from './region.js';
 
 /** @import {Board, Camera, Cell, Picture, Point, Region, Size} from './types.js' */
 /** @typedef {Region & {scale: number}} View */
@@ -15,11 +15,6 @@ const LEAST_MARGIN = 48;
 
 /** The finest scale with at most one sample a pixel. @param {number} zoom */
 export const scaleFor = (zoom) => Math.max(0, Math.ceil(-Math.log2(zoom) - 1e-9));
-
-/** @param {Region} region @param {number} margin @returns {Region} */
-function grown({ x, y, width, height }, margin) {
-  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
-}
 
 /**
  * The view to stream for a camera. It is `current` itself for as long as that serves.

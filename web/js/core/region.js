@@ -27,6 +27,11 @@ export function spanning(a, b) {
   };
 }
 
+/** @param {Region} region @param {number} margin @returns {Region} */
+export function grown({ x, y, width, height }, margin) {
+  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
+}
+
 /** @param {Region} a @param {Region} b @returns {Region | null} */
 export function overlap(a, b) {
   const x = Math.max(a.x, b.x);

@@ -11,7 +11,10 @@ const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignif
 export const whole = (value) => WHOLE.format(value);
 
 /** Exact while that is short. @param {number} value @param {number} [from] */
-export const compact = (value, from = 10_000) => (value < from ? whole(value) : COMPACT.format(value));
+export function compact(value, from = 10_000) {
+  if (value < from) return whole(value);
+  return value < 1e15 ? COMPACT.format(value) : value.toExponential(2).replace('+', '');
+}
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -6,7 +6,7 @@ import { timeSpan } from '../state/state.js';
 /** @import {Surface} from './surface.js' */
 
 /** Half the width of the slider's thumb, which the chart leaves free at each end. */
-const INSET = 6;
+export const INSET = 6;
 const FOOT = 9;
 
 /** @param {Surface} surface @param {State} state */
@@ -36,10 +36,10 @@ export function paintTimeline(surface, state) {
     context.restore();
   }
 
-  for (const { generation, applied } of state.edits) {
-    const x = across(generation);
+  for (const applied of [true, false]) {
+    const places = state.edits.filter((edit) => edit.applied === applied).map((edit) => Math.round(across(edit.generation)));
     context.fillStyle = surface.themeColour(applied ? '--muted' : '--warning');
-    context.fill(new Path2D(`M${x} ${floor + 2}l4 6h-8z`));
+    context.fill(new Path2D([...new Set(places)].map((x) => `M${x} ${floor + 2}l4 6h-8z`).join('')));
   }
 }
 

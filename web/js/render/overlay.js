@@ -1,7 +1,7 @@
 // Paints what floats above the cells: strokes on their way, the ghost, the selection and cursors.
 
 import { inkOn, sampleColour } from '../core/palette.js';
-import { holds, isOnBoard, spanning } from '../core/region.js';
+import { grown, holds, isOnBoard, spanning } from '../core/region.js';
 import { placedAt } from '../core/shape.js';
 import { activeTool, lookOf } from '../state/state.js';
 
@@ -31,12 +31,13 @@ export class OverlayPainter {
     this.context.clearRect(0, 0, this.projection.size.width, this.projection.size.height);
     for (const stroke of strokes) this.#cells(stroke.cells, origin, stroke.state, 1);
     for (const place of highlights) this.#ring(place);
-    if (selection) this.#frame(selection);
+    if (selection) this.#frame(selection, `${this.ink}14`);
     if (selection && lifted) this.#cells(lifted.cells, selection, 1, 0.85);
     if (ghost && cursor) {
       const place = placedAt(ghost.shape, cursor);
-      this.#frame(place);
-      this.#cells(ghost.shape.cells, place, 1, 0.85);
+      // A veil with a margin sets the ghost apart from a busy board.
+      this.#frame(grown(place, 2), `${this.look.colours.background}c0`);
+      this.#cells(ghost.shape.cells, place, 1, 1);
     } else if (cursor) this.#cursor(cursor);
     this.#viewers();
   }
@@ -57,11 +58,11 @@ export class OverlayPainter {
     context.globalAlpha = 1;
   }
 
-  /** Dashes over a solid line, so that it shows on any colours. @param {Region} region */
-  #frame(region) {
+  /** Dashes over a solid line, so that it shows on any colours. @param {Region} region @param {string} wash */
+  #frame(region, wash) {
     const { context, projection } = this;
     const box = projection.box(region);
-    context.fillStyle = `${this.ink}14`;
+    context.fillStyle = wash;
     context.fillRect(...box);
     context.lineWidth = 1.5 * projection.ratio;
     context.strokeStyle = this.look.colours.background;
@@ -89,7 +90,7 @@ export class OverlayPainter {
     const { context, projection, state } = this;
     if (!state.cursorByKeys && (state.camera.zoom < 3 || !isOnBoard(cell, state.session.board))) return;
     const reach = ['draw', 'erase'].includes(activeTool(state)) ? (state.brushSize - 1) / 2 : 0;
-    const box = projection.box(spanning({ x: cell.x - reach, y: cell.y - reach }, { x: cell.x + reach, y: cell.y + reach }));
+    const box = projection.box(grown(spanning(cell, cell), reach));
     context.strokeStyle = state.cursorByKeys ? this.ink : `${this.ink}aa`;
     context.lineWidth = (state.cursorByKeys ? 3 : 1) * projection.ratio;
     context.beginPath();

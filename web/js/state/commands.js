@@ -6,7 +6,7 @@ import { Problem, sessionLink, sessionPath } from '../net/api.js';
 import { ask, attempt } from './app.js';
 
 /** @import {Command, Session} from '../core/types.js' */
-/** @import {Api} from '../net/api.js' */
+/** @import {Api, Options} from '../net/api.js' */
 /** @import {PageStore} from './state.js' */
 
 /** The commands that leave the recorded future alone. */
@@ -27,6 +27,8 @@ export class Commands {
   #turn = Promise.resolve();
   /** Someone who has just undone an edit expects to replace it, and is not asked. */
   #undidAt = -1;
+  #unanswered = 0;
+  #lastSerial = -1;
   #scrubTarget = 0;
   #scrub = latest(() => this.run({ command: 'seek', generation: this.#scrubTarget }));
 
@@ -66,14 +68,14 @@ export class Commands {
       if (!query.layer && !(await this.#mayDropFuture())) return null;
       const file = body instanceof File ? body.name : 'pattern.rle';
       this.store.set({ lastCall: { method: 'PUT', url: this.api.url(this.path('/cells'), query), file } });
-      return this.#accept(await this.api.json('PUT', this.path('/cells'), { query, body }));
+      return this.#request('PUT', '/cells', { query, body });
     });
   }
 
   /** @param {{name?: string, engine?: string, locked?: boolean}} json */
   change(json) {
     this.store.set({ lastCall: { method: 'PATCH', url: this.api.url(this.path()), json } });
-    return attempt(this.store, async () => this.#accept(await this.api.json('PATCH', this.path(), { json })));
+    return attempt(this.store, () => this.#request('PATCH', '', { json }));
   }
 
   /** Opens a copy of the session as it stands. */
@@ -82,6 +84,11 @@ export class Commands {
       const copy = await this.api.json('POST', this.path('/fork'), { json: {} });
       location.assign(sessionLink(copy.id));
     });
+  }
+
+  /** The name alone does not tell, since two tabs of one browser share it. @param {NonNullable<Session['last_action']>} action */
+  isOwn({ actor, serial }) {
+    return actor === this.api.actor && (this.#unanswered > 0 || serial <= this.#lastSerial);
   }
 
   togglePlay() {
@@ -120,13 +127,17 @@ export class Commands {
     if (batch.some(dropsFuture) && !(await this.#mayDropFuture())) return null;
     const json = batch.length === 1 ? batch[0] : batch;
     this.store.set({ lastCall: { method: 'POST', url: this.api.url(this.path('/commands')), json } });
-    const session = this.#accept(await this.api.json('POST', this.path('/commands'), { json }));
+    const session = await this.#request('POST', '/commands', { json });
     if (['undo', 'redo'].includes(batch[0].command)) this.#undidAt = session.revision;
     return session;
   }
 
-  /** @param {Session} session */
-  #accept(session) {
+  /** @param {string} method @param {string} rest @param {Options} options */
+  async #request(method, rest, options) {
+    this.#unanswered++;
+    /** @type {Session} */
+    const session = await this.api.json(method, this.path(rest), options).finally(() => this.#unanswered--);
+    this.#lastSerial = session.last_action?.serial ?? -1;
     if (isOlder(this.store.state.session, session)) this.store.set({ session });
     return session;
   }

@@ -1,8 +1,9 @@
 // Moves the camera: at once under the hand, and in a short glide otherwise.
 
 import {
-  between, boardRegion, centreOf, covering, fitted, framing, limited, panned, steppedZoom, zoomedAbout,
+  between, boardRegion, centreOf, covering, fitted, framing, limited, panned, steppedZoom, visibleRegion, zoomedAbout,
 } from '../core/camera.js';
+import { covers, overlap } from '../core/region.js';
 import { prefersStillness } from './preferences.js';
 import { inSaga } from './state.js';
 
@@ -24,9 +25,10 @@ export class Lens {
   constructor(store, linked) {
     this.store = store;
     if (linked) store.set({ camera: linked });
-    else this.#automatic = () => this.#opening();
+    else this.#automatic = this.#opening();
     store.watch(['stage'], () => this.#automatic && this.#jump(this.#automatic()));
     store.watch(['following', 'moment', 'whereabouts'], (state) => this.#follow(state));
+    store.select(['session'], (state) => state.session.history.run, () => this.#findCells());
   }
 
   /** @param {number} dx @param {number} dy */
@@ -86,15 +88,33 @@ export class Lens {
   #framing(bounds) {
     const { board } = this.store.state.session;
     const whole = inSaga(this.store.state) && boardRegion(board);
-    return whole ? fitted(whole, this.#room()) : framing(board, bounds, this.#room());
+    const room = this.#room();
+    if (!whole) return framing(board, bounds, room);
+    // The Saga's boards are small, so they use every whole device pixel.
+    const dense = fitted(whole, { width: room.width * devicePixelRatio, height: room.height * devicePixelRatio });
+    return { ...dense, zoom: dense.zoom / devicePixelRatio };
   }
 
   #opening() {
-    const { session, stage } = this.store.state;
-    // Going by the window's width keeps the zoom as it is when the panel opens.
-    const size = { width: innerWidth, height: stage.height };
-    const cover = inSaga(this.store.state) ? null : covering(session.board, session.bounds, size);
-    return cover ?? this.#framing(session.bounds);
+    const { bounds } = this.store.state.session;
+    const largest = { width: 0, height: 0 };
+    return () => {
+      const { session, stage } = this.store.state;
+      // Covering the largest stage so far keeps the zoom as it is when the panel opens.
+      largest.width = Math.max(largest.width, stage.width);
+      largest.height = Math.max(largest.height, stage.height);
+      const cover = inSaga(this.store.state) ? null : covering(session.board, bounds, largest);
+      return cover ?? this.#framing(bounds);
+    };
+  }
+
+  /** After a restart, by anyone, the new cells must not be out of sight. */
+  #findCells() {
+    const { session, camera, stage, picture, following } = this.store.state;
+    const { bounds, last_action: action } = session;
+    if (!picture || !bounds || following !== null) return;
+    const visible = visibleRegion(camera, stage);
+    if (action?.command === 'load' ? !covers(visible, bounds) : !overlap(visible, bounds)) this.fit(bounds);
   }
 
   #release() {

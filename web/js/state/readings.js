@@ -5,7 +5,7 @@ import { visibleRegion } from '../core/camera.js';
 import { explanation } from '../core/explain.js';
 import { latest } from '../core/latest.js';
 import { pictureOf, sampleAt } from '../core/picture.js';
-import { clippedToBoard, isOnBoard } from '../core/region.js';
+import { clippedToBoard, grown, isOnBoard } from '../core/region.js';
 import { speedRate } from '../core/speed.js';
 import { inSaga, timeSpan } from './state.js';
 
@@ -60,8 +60,7 @@ async function explainCursor({ store, api, commands }) {
 
 /** The cells whose counts show, or null if there are too many. @param {State} state @returns {Region | null} */
 export function countedRegion({ camera, stage, session }) {
-  const { x, y, width, height } = visibleRegion(camera, stage);
-  const around = { x: x - 8, y: y - 8, width: width + 16, height: height + 16 };
+  const around = grown(visibleRegion(camera, stage), 8);
   const region = clippedToBoard(around, session.board) ?? { x: 0, y: 0, width: 1, height: 1 };
   return region.width * region.height <= MOST_COUNTS ? region : null;
 }

@@ -10,9 +10,8 @@ import { inSaga, momentOf } from './state.js';
 
 /** @import {View} from '../core/picture.js' */
 /** @import {Moment, Picture, Session} from '../core/types.js' */
-/** @import {Api} from '../net/api.js' */
-/** @import {Lens} from './lens.js' */
-/** @import {PageStore, State, Viewer, Whereabouts} from './state.js' */
+/** @import {App} from './app.js' */
+/** @import {State, Viewer, Whereabouts} from './state.js' */
 
 const CURSOR_INTERVAL_MS = 60;
 /** Flash-safe mode changes the picture fewer than three times a second. */
@@ -27,8 +26,9 @@ export class Room {
   #justJoined = true;
   #frames = 0;
 
-  /** @param {PageStore} store @param {Api} api @param {Lens} lens */
-  constructor(store, api, lens) {
+  /** @param {Omit<App, 'room'>} app */
+  constructor({ store, api, commands, lens }) {
+    this.commands = commands;
     this.store = store;
     this.api = api;
     this.lens = lens;
@@ -151,13 +151,13 @@ export class Room {
   /** @param {Session} session */
   #hearSession(session) {
     const { store } = this;
-    const { session: previous, preferences } = store.state;
+    const previous = store.state.session;
     const joining = this.#justJoined;
     this.#justJoined = false;
     if (!joining && isOlder(session, previous)) return;
     store.set({ session });
     const action = session.last_action;
-    if (!joining && action && action.serial !== previous.last_action?.serial && action.actor !== preferences.name) {
+    if (!joining && action && action.serial !== previous.last_action?.serial && !this.commands.isOwn(action)) {
       store.set({ activity: { text: actionSentence(action) } });
     }
     const stop = stopSentence(session);

@@ -1,5 +1,6 @@
 // What Life is, for a first visit, and the help sheet.
 
+import { ruleName } from '../core/rules.js';
 import { prefer } from '../state/preferences.js';
 import { canEdit, inSaga } from '../state/state.js';
 import { keyFor, SHORTCUTS } from '../tools/keyboard.js';
@@ -37,12 +38,13 @@ export function welcome({ store }) {
   const card = h('section.welcome.float', { 'aria-label': 'Welcome' });
   store.select(
     ['session', 'preferences', 'role'],
-    (state) => ({ hidden: state.preferences.welcomed || inSaga(state), colours: state.session.colours, edits: canEdit(state) }),
-    ({ hidden, colours, edits }) => {
+    (state) => ({ hidden: state.preferences.welcomed || inSaga(state), colours: state.session.colours, edits: canEdit(state), rule: state.session.rule }),
+    ({ hidden, colours, edits, rule }) => {
       card.hidden = hidden;
       const hint = h('p.quiet', {}, edits ? 'Drag on the board to draw.' : 'Drag to look around.');
+      const variant = rule !== 'B3/S23' && h('p.quiet', {}, `This session runs a variant, ${ruleName(rule) ?? 'with other numbers'}.`);
       const done = button('Got it', () => prefer(store, { welcomed: true }), { primary: true });
-      fill(card, h('h2', {}, 'The Game of Life'), ...lifeInBrief(colours), h('div.spread', {}, hint, done));
+      fill(card, h('h2', {}, 'The Game of Life'), ...lifeInBrief(colours), variant, h('div.spread', {}, hint, done));
     },
   );
   return card;

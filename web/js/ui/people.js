@@ -14,7 +14,7 @@ const MOST_AVATARS = 3;
 
 /** @param {Viewer} viewer */
 function avatar({ id, name }) {
-  const element = h('span.avatar', { 'aria-hidden': 'true' }, [...name.trim()][0]?.toUpperCase() ?? '?');
+  const element = h('span.avatar', { 'aria-hidden': 'true', 'data-initial': [...name.trim()][0]?.toUpperCase() ?? '?' });
   element.style.background = viewerColour(id);
   return element;
 }

@@ -96,11 +96,11 @@ export function sagaPanel(app) {
   return h(
     'div.stack.roomy', {},
     h('div.stack', {},
+      h('small', {}, 'A puzzle by Yifat Shaik, after a tutorial by FlyTech Videos.'),
       h('p.finding', {}, 'Colour cells in ACTION until REACTION is all blue or all pink.'),
       h('p.quiet', {}, 'REACTION always shows ACTION one step on. A click toggles a cell, and dragging paints. Play feeds REACTION back into ACTION.')),
     needs('edit', form('form.row', randomise, reset, button('Randomise', undefined, { icon: 'dice' }), percent, '%')),
     section('Rules', rules(app)),
     records(app),
-    h('p.quiet', {}, 'The Worksheet Saga is a puzzle by Yifat Shaik, after a tutorial by FlyTech Videos.'),
   );
 }

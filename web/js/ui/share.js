@@ -12,6 +12,9 @@ import { fill, h, setText } from './dom.js';
 /** @type {Record<string, string>} */
 const LINK_NAMES = { editor: 'Edit link', viewer: 'View-only link' };
 
+/** @param {URL} url */
+const isLocal = (url) => ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname);
+
 /** @param {string} label @param {string} url */
 function linkRow(label, url) {
   const input = h('input', { type: 'text', readonly: true, value: url, 'aria-label': label });
@@ -20,7 +23,8 @@ function linkRow(label, url) {
     input.select();
     setText(copy, (await copyText(url)) ? 'Copied' : 'Press Ctrl+C');
   });
-  return h('div.row', {}, input, copy);
+  const warning = 'This address works only on this machine. For others, put its name or network address in its place.';
+  return h('div.stack.tight', {}, h('div.row', {}, input, copy), isLocal(new URL(url)) && h('small', {}, warning));
 }
 
 /** @param {App} app */
@@ -67,7 +71,6 @@ function ownerLinks({ store, api, commands }) {
  * @param {string} suggested By the daemon. @param {string} id
  */
 function shareable(suggested, id) {
-  const isLocal = (/** @type {URL} */ url) => ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname);
   return isLocal(BASE) && !isLocal(new URL(suggested)) ? suggested.split('#')[0] : sessionLink(id);
 }
 

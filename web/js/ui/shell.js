@@ -69,7 +69,8 @@ function reflectState({ store, lens }) {
   store.select(['session'], (state) => state.session.history.run, () => store.set({ highlights: [] }));
   store.select(['session'], inSaga, (saga) => {
     if (!saga) return;
-    store.set({ sheet: 'main', panel: isNarrow() ? null : 'saga' });
+    // On a phone the panel crowds the boards, so it opens only to introduce an untouched puzzle.
+    store.set({ sheet: 'main', panel: isNarrow() && store.state.session.population > 0 ? null : 'saga' });
     if (store.state.picture) lens.fit();
   });
 }

@@ -1,7 +1,8 @@
 // The timeline: a slider over the population's chart, or a long step's progress in its place.
 
+import { clamp } from '../core/camera.js';
 import { compact, whole } from '../core/words.js';
-import { paintTimeline } from '../render/chart.js';
+import { INSET, paintTimeline } from '../render/chart.js';
 import { Surface } from '../render/surface.js';
 import { timeSpan } from '../state/state.js';
 import { button } from './controls.js';
@@ -54,5 +55,13 @@ export function timeline(app) {
   const surface = new Surface(canvas, (target) => paintTimeline(target, store.state));
   store.watch(['moment', 'session', 'edits', 'populations', 'preferences'], () => surface.repaint());
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => surface.repaint());
-  return h('div.timeline', {}, canvas, scrubber(app), jobProgress(app));
+  const label = h('span.pointed', { 'aria-hidden': 'true' });
+  const onpointermove = (/** @type {PointerEvent} */ { clientX }) => {
+    const { first, last } = timeSpan(store.state);
+    const { left, width } = canvas.getBoundingClientRect();
+    const part = clamp((clientX - left - INSET) / (width - 2 * INSET), 0, 1);
+    setText(label, `Generation ${whole(first + Math.round(part * (last - first)))}`);
+    label.style.left = `${INSET + part * (width - 2 * INSET)}px`;
+  };
+  return h('div.timeline', { onpointermove }, canvas, scrubber(app), jobProgress(app), label);
 }

@@ -4,15 +4,15 @@ import { speedLabel, SPEEDS, speedStop } from '../core/speed.js';
 import { compact } from '../core/words.js';
 import { canEdit } from '../state/state.js';
 import { field, iconButton, menuForm, menuItem, numberInput, toggle } from './controls.js';
-import { fill, h, needs, setText } from './dom.js';
+import { fill, h, isNarrow, needs, setText } from './dom.js';
 import { icon } from './icons.js';
 import { withMenu } from './popover.js';
 import { timeline } from './timeline.js';
 
 /** @import {App} from '../state/app.js' */
 
-/** Figures are shown in full below this. */
-const EXACT_BELOW = 1e10;
+/** In full, for as long as there is room. @param {number} value */
+const figure = (value) => compact(value, isNarrow() ? 1e6 : 1e13);
 
 /** @param {App} app */
 function playButtons({ store, commands }) {
@@ -42,7 +42,7 @@ function figureButton({ store }, name, caption, value) {
 function generationMenu(app) {
   const { store, commands } = app;
   const value = h('output.generation', { 'aria-live': 'off' });
-  store.watch(['moment'], ({ moment }) => setText(value, compact(moment.generation, EXACT_BELOW)));
+  store.watch(['moment'], ({ moment }) => setText(value, figure(moment.generation)));
   return withMenu(
     figureButton(app, 'Go to another generation', h('small', {}, 'Generation'), value), 'Go to',
     menuForm('target', 'Go to generation', numberInput('Generation to go to', { value: 1000, min: 0 }), '', (generation) =>
@@ -67,7 +67,7 @@ function population({ store }) {
   const value = h('output.population', { 'aria-live': 'off' });
   store.watch(['moment', 'sheet'], ({ moment, sheet }) => {
     setText(caption, sheet === 'template' ? 'In the template' : 'Population');
-    setText(value, compact(moment.population, EXACT_BELOW));
+    setText(value, figure(moment.population));
   });
   return h('div.figure.alive', {}, caption, value);
 }
