@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { assertAgree, exportWorld, golly, lifed, race, soup, speedup, withDaemon } from '../harness.js';
+
+export const title = 'Rule families and boards on tiles: a 50% soup, one thread';
+
+// Golly steps Generations by hashing, and boards edge by edge, so those get less to do.
+const PLANE = { side: 2048, generations: 256, algorithm: 'QuickLife' };
+const BOARD = { side: 1000, generations: 64, algorithm: 'QuickLife' };
+const STATES = { side: 512, generations: 64, algorithm: 'Generations' };
+
+/** A table with no pattern in it, which makes the largest circuit. */
+function randomMap() {
+  const table = createHash('sha512').update('lifed').digest();
+  table[0] &= 0x7f;
+  return `MAP${table.toString('base64').replaceAll('=', '')}`;
+}
+
+function row(name, fields, { side, generations, algorithm }) {
+  const setup = soup(side, { engine: 'tiles', ...fields });
+  return () =>
+    withDaemon(1, async (daemon) => {
+      const { ours, peer } = await race({
+        ours: lifed(daemon, setup, generations),
+        peer: golly(await exportWorld(daemon, setup), generations, algorithm),
+      });
+      assertAgree(ours, peer);
+      return [speedup(`${name}, ${side}² to ${generations}`, ours, algorithm, peer, 1)];
+    });
+}
+
+const family = (name, rule, size) => row(`${name} ${rule}`, { rule }, size);
+
+export const rows = {
+  'life-like': family('Life-like', 'B3678/S34678', PLANE),
+  b0: family('With B0', 'B013/S2', PLANE),
+  hexagonal: family('Hexagonal', 'B2/S34H', PLANE),
+  'von-neumann': family('Von Neumann', 'B13/S012V', PLANE),
+  isotropic: family('Isotropic', 'B3/S2-i34q', PLANE),
+  'isotropic-intricate': family('Isotropic', 'B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e', PLANE),
+  map: row('A random MAP', { rule: randomMap() }, PLANE),
+  generations: family('Generations', '345/2/4', STATES),
+  'generations-256': family('Generations', '23/3/256', STATES),
+  torus: row('Life on a torus', { edges: 'torus' }, BOARD),
+  klein: row('Life on a Klein bottle', { edges: 'klein' }, BOARD),
+  sphere: row('Life on a sphere', { edges: 'sphere' }, BOARD),
+};
