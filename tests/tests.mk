@@ -31,6 +31,7 @@ tests/node_modules: tests/package-lock.json
 
 # These two start the daemon that LIFED_BINARY names.
 test-api: tests/node_modules
+	@$(MAKE) -s -j$(JOBS) all
 	@$(MAKE) -s -j$(JOBS) VARIANT=asan build/asan/lifed
 	LIFED_BINARY=build/asan/lifed $(NODE_TEST) tests/api/*.test.js
 
