@@ -1,5 +1,5 @@
 // Each folder in tests/stores holds a store of one format version, never to be regenerated, and the
-// replies that the daemon gave before it stopped and left that store.
+// replies that the daemon gave while it held those sessions in memory.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
