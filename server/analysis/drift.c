@@ -23,13 +23,11 @@ typedef struct {
 } Path;
 
 static int64_t least_common_multiple(int64_t a, int64_t b) {
-    int64_t divisor = a;
-    for (int64_t rest = b; rest;) {
-        int64_t next = divisor % rest;
-        divisor = rest;
-        rest = next;
+    int64_t multiple = a;
+    while (multiple % b != 0) {
+        multiple += a;
     }
-    return a / divisor * b;
+    return multiple;
 }
 
 /* 0 if a piece has not settled, or it is too long. */

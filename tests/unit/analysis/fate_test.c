@@ -257,7 +257,8 @@ START_TEST(a_deadline_gives_unknown_and_a_cancel_gives_an_error) {
     Fate fate;
     ck_assert(analysis_fate(&work, &gun, GENERATION_MAX, &fate));
     ck_assert_int_eq(fate.kind, FATE_UNKNOWN);
-    work.cancel = &(atomic_bool){true};
+    atomic_bool cancel = true;
+    work.cancel = &cancel;
     ck_assert(!analysis_fate(&work, &gun, GENERATION_MAX, &fate));
     ck_assert_int_eq(work.error.code, ERROR_CANCELLED);
     state_release(&gun);
