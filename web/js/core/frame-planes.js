@@ -58,39 +58,43 @@ function expandTwo(out, [low, high], [oldLow, oldHigh]) {
 }
 
 /**
+ * Sets the low or the high half of each sample from four planes.
  * @param {Int32Array} out
  * @param {Int32Array[]} planes
  * @param {Int32Array[]} previous
- * @param {Uint8Array | null} palette
+ * @param {number} half The first of the bits: 0 or 4.
+ * @param {Uint16Array | null} pairs Replaces whole samples, two at a time.
  */
-function expandAny(out, planes, previous, palette) {
-  const count = planes.length;
-  const bits = new Int32Array(count);
-  for (let word = 0; word < planes[0].length; word++) {
-    let changed = 0;
-    for (let plane = 0; plane < count; plane++) {
-      bits[plane] = planes[plane][word];
-      changed |= bits[plane] ^ previous[plane][word];
-    }
-    for (let shift = 0, at = word * 8; changed && shift < 32; shift += 4) {
-      let four = 0;
-      for (let plane = 0; plane < count; plane++) {
-        four |= spread(bits[plane] >> shift) << plane;
-      }
-      out[at++] = palette
-        ? palette[four & 255] |
-          (palette[(four >> 8) & 255] << 8) |
-          (palette[(four >> 16) & 255] << 16) |
-          (palette[four >>> 24] << 24)
-        : four;
+function expandFour(out, planes, previous, half, pairs) {
+  const [first, second, third, fourth] = planes;
+  const [oldFirst, oldSecond, oldThird, oldFourth] = previous;
+  const kept = ~(0x0f0f0f0f << half);
+  for (let word = 0; word < first.length; word++) {
+    const a = first[word];
+    const b = second[word];
+    const c = third[word];
+    const d = fourth[word];
+    const changed =
+      (a ^ oldFirst[word]) | (b ^ oldSecond[word]) | (c ^ oldThird[word]) | (d ^ oldFourth[word]);
+    for (let shift = 0, at = word * 8; changed && shift < 32; shift += 4, at++) {
+      const low = spread(a >> shift) | (spread(b >> shift) << 1);
+      const four = low | (spread(c >> shift) << 2) | (spread(d >> shift) << 3);
+      out[at] = pairs
+        ? pairs[four & 0xffff] | (pairs[four >> 16] << 16)
+        : (out[at] & kept) | (four << half);
     }
   }
+}
+
+/** @param {Uint8Array} palette Of 16 values. */
+function pairUp(palette) {
+  return new Uint16Array(0x1000).map((_, pair) => palette[pair & 15] | (palette[pair >> 8] << 8));
 }
 
 export class Planes {
   #across;
   #tiles;
-  #palette;
+  #pairs;
   #samples;
   /** @type {Int32Array[]} */
   #newer = [];
@@ -100,12 +104,12 @@ export class Planes {
   /**
    * @param {number} across In tiles.
    * @param {number} down
-   * @param {Uint8Array | null} palette The sample for each value of the planes, if not the value.
+   * @param {Uint8Array | null} palette The sample for each value of four planes, if not the value.
    */
   constructor(across, down, palette) {
     this.#across = across;
     this.#tiles = across * down;
-    this.#palette = palette;
+    this.#pairs = palette && pairUp(palette);
     this.#samples = new Uint8Array(this.#tiles * TILE_SIZE * TILE_SIZE);
   }
 
@@ -115,7 +119,8 @@ export class Planes {
    * @param {number} count Its planes.
    */
   advance(body, count) {
-    while (this.#newer.length < count) {
+    // Planes are expanded two or four at a time, and the spare ones stay empty.
+    while (this.#newer.length < (count <= 2 ? 2 : Math.ceil(count / 4) * 4)) {
       this.#newer.push(new Int32Array(this.#samples.length / 32));
       this.#older.push(new Int32Array(this.#samples.length / 32));
     }
@@ -129,13 +134,20 @@ export class Planes {
     if (at !== body.length) {
       throw new Error('The body of a frame does not match its header.');
     }
-    const out = new Int32Array(this.#samples.buffer);
-    if (count === 2) {
-      expandTwo(out, this.#newer, this.#older);
-    } else {
-      expandAny(out, this.#newer, this.#older, this.#palette);
-    }
+    this.#expand();
     return this.#samples;
+  }
+
+  /** Only where the planes changed. */
+  #expand() {
+    const out = new Int32Array(this.#samples.buffer);
+    if (this.#newer.length === 2) {
+      expandTwo(out, this.#newer, this.#older);
+      return;
+    }
+    for (let half = 0; half < this.#newer.length; half += 4) {
+      expandFour(out, this.#newer.slice(half), this.#older.slice(half), half, this.#pairs);
+    }
   }
 
   /**

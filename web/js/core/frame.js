@@ -38,16 +38,32 @@ const DENSITIES = Uint8Array.from({ length: 16 }, (_, level) =>
  * @property {boolean} key
  */
 
+/** @param {ReadableStream<Uint8Array>} stream */
+async function readAll(stream) {
+  const reader = stream.getReader();
+  const chunks = [];
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    chunks.push(next.value);
+  }
+  const all = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    all.set(chunk, at);
+    at += chunk.length;
+  }
+  return all;
+}
+
 /** @param {Uint8Array} bytes */
 async function inflate(bytes) {
   const stream = new DecompressionStream('deflate');
   const writer = stream.writable.getWriter();
   const [inflated] = await Promise.all([
-    new Response(stream.readable).arrayBuffer(),
+    readAll(stream.readable),
     writer.write(/** @type {BufferSource} */ (bytes)),
     writer.close(),
   ]);
-  return new Uint8Array(inflated);
+  return inflated;
 }
 
 /**
