@@ -54,7 +54,7 @@ typedef struct {
 /* `states` is the rule's count. */
 Window view_window(const View *view, const Board *board, int states);
 bool window_equal(const Window *a, const Window *b);
-/* Whether any frame of it takes only microseconds. */
+/* Whether any frame of it takes under a millisecond or so, and most take microseconds. */
 bool window_is_light(const Window *window);
 
 /* One layer at one moment. Borrowed. */

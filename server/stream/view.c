@@ -2,7 +2,8 @@
 
 enum {
     DEFAULT_REACH = 512, /* from the origin, where the board has no end */
-    LIGHT_TILES = 64
+    LIGHT_BITS = 512 * 512,
+    LIGHT_LIST_CELLS = 128 * 128,
 };
 
 static Region default_region(const Board *board) {
@@ -71,7 +72,9 @@ bool window_equal(const Window *a, const Window *b) {
 }
 
 bool window_is_light(const Window *window) {
-    return (window->kind == PICTURE_MARKS || window->kind == PICTURE_STATES) &&
-           window->region.width * window->region.height * window->planes <=
-               LIGHT_TILES * TILE_SIZE * TILE_SIZE;
+    double cells = (double)window->region.width * (double)window->region.height;
+    if (window->kind == PICTURE_LIST) {
+        return cells <= LIGHT_LIST_CELLS;
+    }
+    return window->kind != PICTURE_DENSITY && cells * window->planes <= LIGHT_BITS;
 }
