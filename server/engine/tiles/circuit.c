@@ -6,7 +6,6 @@ enum {
     LIFE_BIRTH = 1 << 3,
     LIFE_SURVIVAL = 1 << 2 | 1 << 3,
     CONSTANTS = 2,
-    NODES_PER_LIFE_STEP = 4,
 };
 
 /* The order in which a diagram asks about cells, root first, decides its size. No one order suits
@@ -108,6 +107,17 @@ static void share_slots(Diagram *diagram) {
     diagram->root = slot_of[diagram->root];
 }
 
+static void fill_bytes(Circuit *circuit, const RuleTable *table) {
+    for (unsigned block = 0; block < BLOCK_COUNT; block++) {
+        unsigned index = 0;
+        for (int cell = 0; cell < BLOCK_CELLS; cell++) {
+            index |= (unsigned)((block & BLOCK_NW >> cell) != 0) << cell;
+        }
+        circuit->bytes[index % sizeof circuit->bytes] |= rule_table_get(table, block)
+                                                         << index / sizeof circuit->bytes;
+    }
+}
+
 Circuit circuit_from_table(const RuleTable *table, Neighbourhood neighbourhood) {
     if (table->counting && neighbourhood == NEIGHBOURHOOD_MOORE) {
         return circuit_from_counts(table->birth, table->survival);
@@ -120,12 +130,11 @@ Circuit circuit_from_table(const RuleTable *table, Neighbourhood neighbourhood) 
         }
     }
     share_slots(&circuit.diagram);
+    fill_bytes(&circuit, table);
     return circuit;
 }
 
 int circuit_cost(const Circuit *circuit) {
-    if (circuit->kind == CIRCUIT_DIAGRAM) {
-        return 1 + diagram_size(&circuit->diagram) / NODES_PER_LIFE_STEP;
-    }
-    return circuit->kind == CIRCUIT_LIFE ? 1 : 2;
+    static const int COSTS[] = {[CIRCUIT_LIFE] = 1, [CIRCUIT_COUNTING] = 2, [CIRCUIT_DIAGRAM] = 5};
+    return COSTS[circuit->kind];
 }

@@ -2,7 +2,8 @@
  * A circuit is a rule table in the form that the kernels run on whole vectors of cells. B3/S23 has
  * one of its own. Other Moore rules that count neighbours become masks on the bits of the count.
  * Any other table becomes a binary decision diagram, which is run from its leaves up with one
- * bitwise choice for each of its nodes.
+ * bitwise choice for each of its nodes. A kernel that can shuffle bytes does better by looking the
+ * table up, for a whole vector of bytes at a time.
  */
 #pragma once
 
@@ -50,6 +51,9 @@ typedef struct {
      * centre and 2 for the total's lowest bit. */
     uint64_t terms[TOTAL_PAIRS][4];
     Diagram diagram;
+    /* The table again. Take each row of a block as a number with its west cell lowest: then this is
+     * indexed by 8 * middle + above, and has the result in bit `below`. */
+    uint8_t bytes[BLOCK_COUNT / 8];
 } Circuit;
 
 /* Bit n of each is for n live Moore neighbours. */

@@ -51,7 +51,7 @@ typedef struct {
     int lanes;
     bool (*is_supported)(void);
     CircuitRunner run[CIRCUIT_DIAGRAM + 1]; /* by CircuitKind */
-    /* The same for a tenth less time, with a result that means nothing. */
+    /* The same without reading `out`, which saves a tenth of the time. These return 0. */
     CircuitRunner run_blind[CIRCUIT_DIAGRAM + 1];
     /* Generations. `now` and `out` are a plane of the state-1 cells and then the planes of the
      * states, and `verdict` is what the rule's circuit made of the first. */

@@ -34,6 +34,37 @@ INLINE Vector count_bits(Vector bits) {
     return (Vector)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
 }
 
+#define HAS_LOOKUP
+typedef struct {
+    __m256i quarters[4];
+} Lookup;
+
+INLINE Lookup lookup_of(const uint8_t *bytes) {
+    const __m128i *quarters = (const void *)bytes;
+    return (Lookup){{_mm256_broadcastsi128_si256(_mm_loadu_si128(quarters)),
+                     _mm256_broadcastsi128_si256(_mm_loadu_si128(quarters + 1)),
+                     _mm256_broadcastsi128_si256(_mm_loadu_si128(quarters + 2)),
+                     _mm256_broadcastsi128_si256(_mm_loadu_si128(quarters + 3))}};
+}
+
+/* A shuffle goes by the low four bits of a byte, and a blend by the top one. */
+INLINE __m256i look_in_half(const __m256i quarters[2], Vector index) {
+    return _mm256_blendv_epi8(_mm256_shuffle_epi8(quarters[0], (__m256i)index),
+                              _mm256_shuffle_epi8(quarters[1], (__m256i)index),
+                              (__m256i)(index << 3));
+}
+
+INLINE Vector look_up(const Lookup *lookup, Vector index, Vector below, int bit, Vector results) {
+    (void)bit;
+    __m256i bytes =
+        _mm256_blendv_epi8(look_in_half(lookup->quarters, index),
+                           look_in_half(lookup->quarters + 2, index), (__m256i)(index << 2));
+    __m256i wanted = _mm256_shuffle_epi8((__m256i)splat(EACH_BIT), (__m256i)below);
+    __m256i alive = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, wanted), wanted);
+    /* Averaging with 0 or 255 shifts the results down, and brings the new one in at the top. */
+    return (Vector)_mm256_avg_epu8((__m256i)results, alive);
+}
+
 static bool is_supported(void) {
     return __builtin_cpu_supports("avx2");
 }

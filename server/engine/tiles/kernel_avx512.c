@@ -1,11 +1,12 @@
-/* AVX-512 as Ice Lake and Zen 4 have it, with shifts across two words and a population count. */
+/* AVX-512 as Ice Lake and Zen 4 have it, with byte permutes, double shifts and a population count.
+ */
 #include "kernel.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
 #define LANES 8
-#define TARGET __attribute__((target("avx512f,avx512vbmi2,avx512vpopcntdq")))
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx512vpopcntdq")))
 #define TERNARY(table, a, b, c)                                                                    \
     ((Vector)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
 #define FROM_WEST(rows, west) ((Vector)_mm512_shldi_epi64((__m512i)(rows), (__m512i)(west), 1))
@@ -36,9 +37,24 @@ INLINE Vector count_bits(Vector bits) {
     return (Vector)_mm512_popcnt_epi64((__m512i)bits);
 }
 
+#define HAS_LOOKUP
+typedef __m512i Lookup;
+
+INLINE Lookup lookup_of(const uint8_t *bytes) {
+    return _mm512_loadu_si512(bytes);
+}
+
+INLINE Vector look_up(const Lookup *lookup, Vector index, Vector below, int bit, Vector results) {
+    __mmask64 alive =
+        _mm512_test_epi8_mask(_mm512_permutexvar_epi8((__m512i)index, *lookup),
+                              _mm512_shuffle_epi8((__m512i)splat(EACH_BIT), (__m512i)below));
+    return (Vector)_mm512_mask_add_epi8((__m512i)results, alive, (__m512i)results,
+                                        _mm512_set1_epi8((char)(1 << bit)));
+}
+
 static bool is_supported(void) {
-    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vbmi2") &&
-           __builtin_cpu_supports("avx512vpopcntdq");
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+           __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq");
 }
 
 #include "kernel_body.h"

@@ -5,6 +5,12 @@
  *     sides_of                 the CHANGED bits, from the differences in all vectors, the first
  *                              and the last
  *     count_bits, is_supported
+ *
+ * One that can shuffle bytes also defines HAS_LOOKUP, with a Lookup type and:
+ *
+ *     lookup_of                a circuit's `bytes`, in registers
+ *     look_up                  in each byte, takes bit `below` of the table's byte `index`, and
+ * adds it to the results as `bit`, which counts up from 0
  */
 #pragma once
 
@@ -16,7 +22,7 @@
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__clang__)
 #define UNROLLED
 #else
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 18")
 #endif
 
 /* The differences between what a step writes and what it replaces. */
@@ -96,8 +102,13 @@ INLINE unsigned run_sums(const Circuit *circuit, CircuitKind kind, bool compares
     for (int i = 0; i < VECTORS; i++) {
         Line next = line_at(&input, i + 1);
         Sum below = line_sum(next);
-        put(&difference, out, i,
-            kind == CIRCUIT_LIFE ? life(above, line, below) : counting(terms, above, line, below));
+        Vector result =
+            kind == CIRCUIT_LIFE ? life(above, line, below) : counting(terms, above, line, below);
+        if (compares) {
+            put(&difference, out, i, result);
+        } else {
+            ((Vector *)out)[i] = result;
+        }
         above = line_sum(line);
         line = next;
     }
@@ -115,6 +126,31 @@ SUMS_RUNNER(run_life_blind, CIRCUIT_LIFE, false)
 SUMS_RUNNER(run_counting, CIRCUIT_COUNTING, true)
 SUMS_RUNNER(run_counting_blind, CIRCUIT_COUNTING, false)
 
+/* A plane's lines, and the one before and after, as their west, centre and east cells. */
+typedef Vector Columns[3][VECTORS + 2];
+
+#ifdef HAS_LOOKUP
+#define TRIPLES UINT64_C(0x0707070707070707)
+
+/* A byte shuffle looks up one cell for each byte, so eight rounds do all the bits. */
+INLINE void apply_table(const Circuit *circuit, Columns columns, Vector next[VECTORS]) {
+    Lookup lookup = lookup_of(circuit->bytes);
+    memset(next, 0, PLANE_BYTES);
+    for (int bit = 0; bit < 8; bit++) {
+        /* The cell and its two neighbours lie within one byte of one of these. */
+        const Vector *lines = columns[bit < 6 ? 0 : 2];
+        Vector shift = splat(bit < 6 ? bit : bit - 2);
+        Vector above = lines[0] >> shift & TRIPLES, middle = lines[1] >> shift & TRIPLES;
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) {
+            Vector below = lines[i + 2] >> shift & TRIPLES;
+            next[i] = look_up(&lookup, middle << 3 | above, below, bit, next[i]);
+            above = middle;
+            middle = below;
+        }
+    }
+}
+#else
 /* A diagram is run on this many vectors at a time, so that one level's cells fit in registers. */
 enum {
     BATCH = 8
@@ -137,24 +173,11 @@ INLINE void run_level(const DiagramNode *node, const DiagramNode *end, const Vec
     }
 }
 
-static TARGET unsigned run_diagram(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
-                                   size_t from, uint64_t *out) {
+INLINE void apply_table(const Circuit *circuit, Columns columns, Vector next[VECTORS]) {
     const Diagram *diagram = &circuit->diagram;
-    Input input = input_of(near, from);
-    Vector columns[3][VECTORS + 2];
-    for (int i = 0; i < VECTORS + 2; i++) {
-        Line line = i == 0 ? input.above : line_at(&input, i - 1);
-        columns[0][i] = line.west;
-        columns[1][i] = line.centre;
-        columns[2][i] = line.east;
-    }
     Vector slots[DIAGRAM_MAX_SLOTS][BATCH];
-    UNROLLED
-    for (int i = 0; i < BATCH; i++) {
-        slots[SLOT_DEAD][i] = splat(0);
-        slots[SLOT_ALIVE][i] = splat(UINT64_MAX);
-    }
-    Difference difference = {0};
+    memset(slots[SLOT_DEAD], 0, sizeof *slots);
+    memset(slots[SLOT_ALIVE], 0xff, sizeof *slots);
     for (int first = 0; first < VECTORS; first += BATCH) {
         const DiagramNode *start = diagram->nodes;
         for (int i = 0; i < BLOCK_CELLS; i++) {
@@ -163,10 +186,36 @@ static TARGET unsigned run_diagram(const Circuit *circuit, uint64_t *const near[
             run_level(start, end, &columns[level.cell % 3][first + level.cell / 3], slots);
             start = end;
         }
-        UNROLLED
-        for (int i = 0; i < BATCH; i++) {
-            put(&difference, out, first + i, slots[diagram->root][i]);
-        }
+        memcpy(next + first, slots[diagram->root], sizeof *slots);
+    }
+}
+#endif
+
+static TARGET unsigned run_table_blind(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
+                                       size_t from, uint64_t *out) {
+    Input input = input_of(near, from);
+    Columns columns;
+    UNROLLED
+    for (int i = 0; i < VECTORS + 2; i++) {
+        Line line = i == 0 ? input.above : line_at(&input, i - 1);
+        columns[0][i] = line.west;
+        columns[1][i] = line.centre;
+        columns[2][i] = line.east;
+    }
+    Vector next[VECTORS];
+    apply_table(circuit, columns, next);
+    memcpy(out, next, PLANE_BYTES);
+    return 0;
+}
+
+static TARGET unsigned run_table(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
+                                 size_t from, uint64_t *out) {
+    Vector next[VECTORS];
+    run_table_blind(circuit, near, from, (uint64_t *)next);
+    Difference difference = {0};
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++) {
+        put(&difference, out, i, next[i]);
     }
     return changes_in(&difference);
 }
@@ -181,23 +230,32 @@ INLINE Vector any_plane(int planes, const uint64_t *words, int index) {
 
 static TARGET unsigned decay(int states, int planes, const uint64_t *verdict, const uint64_t *now,
                              uint64_t *out) {
-    Difference difference = {0};
-    for (int i = 0; i < VECTORS; i++) {
-        Vector occupied = load(now, i), short_of_last = splat(0);
-        for (int bit = 0; bit < planes - 1; bit++) {
-            Vector digit = load(now + (bit + 1) * PLANE_WORDS, i);
-            occupied |= digit;
-            short_of_last =
-                or_difference(short_of_last, digit, splat(-(uint64_t)(((states - 1) >> bit) & 1)));
-        }
-        Vector alive = load(verdict, i) & (load(now, i) | ~occupied);
-        put(&difference, out, i, alive);
-        /* Cells that are born count up from 0, and all that do not survive count on. */
-        Vector carry = alive ^ occupied;
-        for (int plane = 1; plane < planes; plane++) {
+    Vector carry[VECTORS] = {0}, short_of_last[VECTORS] = {0};
+    for (int plane = 1; plane < planes; plane++) {
+        Vector last = splat(-(uint64_t)((states - 1) >> (plane - 1) & 1));
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) {
             Vector digit = load(now + plane * PLANE_WORDS, i);
-            put(&difference, out + plane * PLANE_WORDS, i, (digit ^ carry) & short_of_last);
-            carry &= digit;
+            carry[i] |= digit;
+            short_of_last[i] = or_difference(short_of_last[i], digit, last);
+        }
+    }
+    /* `carry` is now the cells above state 0. All of them count on but those that survive, and so
+     * do those that are born. */
+    Difference difference = {0};
+    UNROLLED
+    for (int i = 0; i < VECTORS; i++) {
+        Vector alive = load(verdict, i) & (load(now, i) | ~carry[i]);
+        put(&difference, out, i, alive);
+        carry[i] ^= alive;
+    }
+    for (int plane = 1; plane < planes; plane++) {
+        UNROLLED
+        for (int i = 0; i < VECTORS; i++) {
+            Vector digit = load(now + plane * PLANE_WORDS, i);
+            put(&difference, out + plane * PLANE_WORDS, i,
+                difference_in(digit, carry[i], short_of_last[i]));
+            carry[i] &= digit;
         }
     }
     return changes_in(&difference);
@@ -233,7 +291,7 @@ static TARGET int count(int planes, const uint64_t *words) {
 #define KERNEL_NAMED(text)                                                                         \
     {                                                                                              \
         .name = (text), .lanes = LANES, .is_supported = is_supported,                              \
-        .run = {run_life, run_counting, run_diagram},                                              \
-        .run_blind = {run_life_blind, run_counting_blind, run_diagram}, .decay = decay,            \
+        .run = {run_life, run_counting, run_table},                                                \
+        .run_blind = {run_life_blind, run_counting_blind, run_table_blind}, .decay = decay,        \
         .copy = copy, .count = count, .step_leaves = step_leaves                                   \
     }

@@ -8,6 +8,9 @@
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 
+/* Byte n has bit n. */
+#define EACH_BIT UINT64_C(0x8040201008040201)
+
 typedef uint64_t Vector __attribute__((vector_size(LANES * sizeof(uint64_t)), may_alias));
 
 enum {

@@ -45,8 +45,7 @@ void program_compile(Program *program, const Kernel *kernel, const Rule *rule) {
 static void run_into(const Program *program, size_t index, uint64_t *const near[NEAR_COUNT],
                      size_t from, uint64_t *out) {
     const Circuit *circuit = &program->circuits[index];
-    memset(out, 0, PLANE_BYTES);
-    program->kernel->run[circuit->kind](circuit, near, from, out);
+    program->kernel->run_blind[circuit->kind](circuit, near, from, out);
 }
 
 static unsigned step_saga(const Program *program, uint64_t *const near[NEAR_COUNT], size_t from,

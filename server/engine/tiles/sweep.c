@@ -12,6 +12,7 @@ enum {
     /* A short sweep of a world beyond the caches is bound by memory. So it may overrun its time,
      * by about as long as reading such a world takes anyway. */
     STREAMING_MAX_TIME = 50 * MILLISECOND,
+    BUSY_MAX_COST = 2,
     LIST_AHEAD = 32,
 };
 
@@ -102,6 +103,13 @@ static void list_changes(World *world, int generations) {
     }
 }
 
+/* Looking for changes is a small part of a costly rule's step, so there sleep always pays. */
+static bool is_busy(const World *world) {
+    const Grid *grid = &world->grid;
+    return world->program.cost <= BUSY_MAX_COST &&
+           grid->changed.count * 100 >= grid->all.count * world->tuning.busy_percent;
+}
+
 static int full_columns(const Grid *grid) {
     int64_t columns = tiles_across(grid->board.width);
     return columns * tiles_across(grid->board.height) == (int64_t)grid->all.count ? (int)columns
@@ -135,8 +143,7 @@ bool world_sweep(World *world, Work *work, int64_t generations, int64_t time) {
     Wavefront wave = {.world = world,
                       .generations = (int)generations,
                       .columns = full_columns(grid),
-                      .is_busy =
-                          grid->changed.count * 100 >= grid->all.count * world->tuning.busy_percent,
+                      .is_busy = is_busy(world),
                       .is_streaming = is_streaming};
     if (find_rows(&wave, work, &grid->all)) {
         run_sweep(world, &wave, work->pool);

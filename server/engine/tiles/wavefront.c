@@ -78,7 +78,7 @@ static void step_tiles(Job *job, int step, size_t first, size_t end) {
     int64_t generation = world->generation + step;
     const Circuit *circuit = &world->program.circuits[generation & 1];
     CircuitRunner run_blind = world->program.kernel->run_blind[circuit->kind];
-    bool is_blind = wave->is_busy && world->program.states == 2 && step + 1 < wave->generations;
+    bool is_blind = wave->is_busy && step + 1 < wave->generations;
     Tile *const *tiles = world->grid.all.tiles;
     for (size_t i = first; i < end; i++) {
         Tile *tile = tiles[i];
