@@ -162,8 +162,7 @@ static bool describe(Work *work, const RunOptions *options, const State *state, 
 }
 
 static size_t memory_limit(const RunOptions *options) {
-    return options->memory_mib ? (size_t)options->memory_mib << 20
-                               : (size_t)(machine_memory("") / 4 * 3);
+    return options->memory ? (size_t)options->memory : (size_t)(machine_memory("") / 4 * 3);
 }
 
 static bool run(Work *work, const RunOptions *options) {

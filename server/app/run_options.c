@@ -7,6 +7,7 @@
 
 #include "lifed/analysis.h"
 #include "lifed/pool.h"
+#include "option_values.h"
 #include "run_parts.h"
 
 const char RUN_HELP[] =
@@ -20,7 +21,7 @@ const char RUN_HELP[] =
     "                   as B3/S23:T64,64 does\n"
     "  --engine E       auto (default), tiles or hashlife\n"
     "  --threads N      threads to step with (default: one for each core)\n"
-    "  --memory MIB     memory limit (default: three quarters of this machine's)\n"
+    "  --memory SIZE    such as 512M or 8G (default: three quarters of what there is)\n"
     "  --format F       a pattern as rle (default), cells, life106, mc, csv or tsv,\n"
     "                   or one of these as JSON:\n"
     "                     json      the live cells\n"
@@ -34,10 +35,6 @@ const char RUN_HELP[] =
     "\n"
     "Exit status: 0 on success, 1 if it failed, 2 for a wrong command line, and 130\n"
     "after Ctrl-C.\n";
-
-enum {
-    MAX_MEMORY_MIB = 1 << 24
-};
 
 typedef enum {
     FLAG_GENERATIONS,
@@ -115,7 +112,11 @@ static bool read_values(Work *work, const char *const *values, RunOptions *optio
     read_count(work, values, FLAG_GENERATIONS, 0, GENERATION_MAX, &options->generations);
     read_count(work, values, FLAG_LIMIT, 1, GENERATION_MAX, &options->limit);
     read_count(work, values, FLAG_THREADS, 1, POOL_MAX_WORKERS, &options->threads);
-    read_count(work, values, FLAG_MEMORY, 1, MAX_MEMORY_MIB, &options->memory_mib);
+    if (values[FLAG_MEMORY]) {
+        static const Option SIZES = {.least = 1 << 20, .most = INT64_C(64) << 40};
+        option_size(work, &(OptionValue){&SIZES, FLAGS[FLAG_MEMORY], values[FLAG_MEMORY]},
+                    &options->memory);
+    }
     if (values[FLAG_RULE]) {
         options->has_rule = rule_parse(work, values[FLAG_RULE], &options->rule, &options->board);
         options->has_board = strchr(values[FLAG_RULE], ':') != NULL;

@@ -17,7 +17,7 @@ typedef struct {
     bool help;
     const char *input;
     const char *output; /* NULL is standard output */
-    int64_t generations, limit, threads, memory_mib;
+    int64_t generations, limit, threads, memory;
     EngineKind engine;
     ResultKind result;
     Format format; /* of a pattern */

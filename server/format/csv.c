@@ -6,10 +6,6 @@
 #include "sheet.h"
 #include "writer.h"
 
-enum {
-    SAMPLE_SIZE = 64 << 10
-};
-
 typedef struct {
     Work *work; /* may be NULL */
     Span text;
@@ -94,7 +90,7 @@ static bool score_field(void *context, int64_t row, int64_t column, Span text) {
 
 /* The separator is the one that cuts the start of the text into the most values. */
 static char guess_separator(Span text) {
-    text.end = text.at + MIN(span_size(text), SAMPLE_SIZE);
+    text = span_sample(text);
     char best = ',';
     size_t best_score = 0;
     for (const char *separator = "\t;, "; *separator; separator++) {
@@ -125,7 +121,7 @@ static Table open_table(Work *work, Span text) {
 
 bool csv_detect(Span text, const Rule *rule) {
     Table table = open_table(NULL, text);
-    table.text.end = table.text.at + MIN(span_size(table.text), SAMPLE_SIZE);
+    table.text = span_sample(table.text);
     Layout layout = sheet_survey(&(Sheet){scan, &table, NULL}, rule);
     /* Prose with a stray number in it is no grid. */
     bool separated = table.separator != ' ' && layout.grid.width > 1;

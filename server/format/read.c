@@ -78,7 +78,7 @@ static bool refuse_unknown(Reader *reader, Span text) {
 static bool read_unmarked(Reader *reader, Span text) {
     const Rule *rule = &reader->pattern->rule;
     Span first = first_data_line(text);
-    const char *body = rle_find_body(text);
+    const char *body = rle_find_body(span_sample((Span){first.at, text.end}));
     if (body && body <= first.at) {
         return read_rle(reader, text, body);
     }

@@ -13,7 +13,7 @@ enum {
     HISTORY_BOUNDARY = 6,
     /* A longer run is made of shared tiles, which takes more time but no memory to speak of. */
     LONG_RUN = 512,
-    MAX_LONG_RUNS = 200000,
+    MAX_SLABS = 1 << (SLAB_GROUPS - 1),
 };
 
 void reader_begin(Reader *reader, Work *work, const ReadOptions *options, Pattern *pattern) {
@@ -28,12 +28,31 @@ static const char *text_of(const Buffer *buffer) {
     return buffer->size ? buffer->data : "";
 }
 
+/* Takes over `more`. */
+static void merge_into(Work *work, Cells **all, Cells *more) {
+    cells_replace(all, cells_overlay(work, *all, more));
+    cells_release(more);
+}
+
+/* Slabs merge in equal groups, as bits carry in a counter. Adding each one to all that came before
+ * would take quadratic time. */
+static void lay_slab(Reader *reader) {
+    Cells *cells = cells_fill(reader->work, reader->slab, reader->slab_state);
+    Cells **group = reader->slab_groups;
+    for (; *group; *group++ = NULL) {
+        merge_into(reader->work, &cells, *group);
+    }
+    *group = cells;
+}
+
 bool reader_finish(Reader *reader) {
     Work *work = reader->work;
     Pattern *pattern = reader->pattern;
-    Cells *short_runs = cells_builder_finish(reader->builder);
-    cells_replace(&pattern->cells, cells_overlay(work, pattern->cells, short_runs));
-    cells_release(short_runs);
+    lay_slab(reader);
+    for (size_t i = 0; i < COUNT_OF(reader->slab_groups); i++) {
+        merge_into(work, &pattern->cells, reader->slab_groups[i]);
+    }
+    merge_into(work, &pattern->cells, cells_builder_finish(reader->builder));
     pattern->box = region_join(pattern->box, cells_bounds(pattern->cells));
 
     while (reader->comments.size && reader->comments.data[reader->comments.size - 1] == '\n') {
@@ -191,27 +210,33 @@ bool reader_check_state(Reader *reader, const char *at, int *state) {
 }
 
 static bool add_long_run(Reader *reader, const char *at, Region run, int state) {
-    if (++reader->long_runs > MAX_LONG_RUNS) {
-        return reader_fail(reader, at,
-                           "there are over %d runs of more than %d cells; use macrocell",
-                           MAX_LONG_RUNS, LONG_RUN);
+    Region *slab = &reader->slab;
+    if (run.x == slab->x && run.width == slab->width && run.y == slab->y + slab->height &&
+        state == reader->slab_state) {
+        slab->height++;
+        return true;
     }
-    Cells *cells = cells_fill(reader->work, run, state);
-    Cells **all = &reader->pattern->cells;
-    cells_replace(all, cells_overlay(reader->work, *all, cells));
-    cells_release(cells);
+    if (++reader->slab_count > MAX_SLABS) {
+        return reader_fail(reader, at,
+                           "there are over %d different runs of more than %d cells; use macrocell",
+                           MAX_SLABS, LONG_RUN);
+    }
+    lay_slab(reader);
+    *slab = run;
+    reader->slab_state = state;
     return work_poll(reader->work);
 }
 
 bool reader_add_run(Reader *reader, const char *at, int64_t x, int64_t y, int64_t length,
                     int state) {
     Region run = {x, y, length, 1};
-    if (!region_contains(reader->pattern->box, run)) {
+    const Region *box = &reader->pattern->box;
+    if (x < box->x || y < box->y || x + length > box->x + box->width || y >= box->y + box->height) {
         if (!region_contains(REGION_EVERYWHERE, run)) {
             return reader_fail(reader, at, "cells lie beyond the limit of coordinates, %" PRId64,
                                COORDINATE_MAX);
         }
-        reader->pattern->box = region_join(reader->pattern->box, run);
+        reader->pattern->box = region_join(*box, run);
     }
     if (state == 0) {
         return true;

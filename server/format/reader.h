@@ -8,6 +8,10 @@
 #include "lifed/format.h"
 #include "span.h"
 
+enum {
+    SLAB_GROUPS = 16
+};
+
 typedef struct {
     Work *work;
     const ReadOptions *options;
@@ -17,7 +21,9 @@ typedef struct {
     bool gzipped;
     bool history; /* the file's states are LifeHistory's */
     CellsBuilder *builder;
-    size_t long_runs;
+    Region slab; /* equal long runs, one under another, that wait to be added as one */
+    int slab_state, slab_count;
+    Cells *slab_groups[SLAB_GROUPS]; /* the nth is empty or holds 2^n slabs */
     Buffer name, comments;
 } Reader;
 

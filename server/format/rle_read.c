@@ -1,7 +1,6 @@
 /* RLE and Golly's extended RLE, as found in files, forum posts and chat. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <string.h>
 
 #include "reader.h"
 
@@ -65,8 +64,7 @@ const char *rle_find_header(Span text) {
     const char *inside = NULL;
     for (Span line; span_take_filled_line(&text, &line);) {
         line = unquote(line);
-        if (span_starts(line, "#") || span_starts(line, "!") ||
-            !memchr(line.at, '=', span_size(line))) {
+        if (span_starts(line, "#") || span_starts(line, "!") || !span_find(line, "=")) {
             continue;
         }
         if (starts_header(line)) {
@@ -206,7 +204,7 @@ static bool is_prose(Span line, bool after_gap) {
     }
     const char *bang = span_find(line, "!");
     line = span_trim((Span){line.at, bang ? bang : line.end});
-    return span_find(line, "acdefghijklmn") && (after_gap || span_find(line, " "));
+    return (after_gap || span_find(line, " ")) && span_find(line, "acdefghijklmn");
 }
 
 static bool read_body(Reader *reader, Span first, Span text) {

@@ -1,5 +1,6 @@
 /* Extended RLE, laid out as Golly writes it. */
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "writer.h"
 
@@ -59,21 +60,37 @@ static bool put_run(void *context, int64_t x, int64_t y, int64_t length, int sta
     return ok;
 }
 
-/* Counts the runs on the shared tree, which is quick however many cells there are. */
+/* The cells of `from` that have no live cell `distance` to their right. */
+static Cells *without_neighbour(Writer *writer, const Cells *from, int64_t distance) {
+    Cells *moved = cells_translate(writer->work, writer->cells, -distance, 0);
+    Cells *rest = cells_subtract(writer->work, from, moved);
+    cells_release(moved);
+    return rest;
+}
+
+/* Finds a lower bound on the shared tree, which is quick however many cells there are. A run takes
+ * two letters with its gap, and a digit more for each of the two that is longer than one cell. */
 static bool check_size(Writer *writer, Region bounds) {
     double population = cells_population(writer->cells);
-    if (2 * population <= (double)writer->max_size) {
+    if (4 * population <= (double)writer->max_size) {
         return true;
     }
     if (!writer_expect(writer, population / MAX_CELLS_PER_BYTE)) {
         return false;
     }
-    Cells *moved = cells_translate(writer->work, writer->cells, bounds.x < 0 ? 1 : -1, 0);
-    Cells *run_ends = cells_subtract(writer->work, writer->cells, moved);
-    double runs = cells_population(run_ends);
-    cells_release(moved);
-    cells_release(run_ends);
-    return writer_expect(writer, 2 * runs);
+    if (!region_contains(REGION_EVERYWHERE, (Region){bounds.x - 2, 0, bounds.width + 3, 1})) {
+        return true; /* the cells cannot be moved, so the limit is met while writing */
+    }
+    Cells *ends = without_neighbour(writer, writer->cells, 1);
+    Cells *single = without_neighbour(writer, ends, -1);
+    Cells *before_long_gap = without_neighbour(writer, ends, 2);
+    double runs = cells_population(ends);
+    double digits = runs - cells_population(single) +
+                    MAX(0, cells_population(before_long_gap) - (double)bounds.height);
+    cells_release(ends);
+    cells_release(single);
+    cells_release(before_long_gap);
+    return writer_expect(writer, 2 * runs + digits);
 }
 
 static void put_header(Writer *writer, Region bounds) {

@@ -6,6 +6,14 @@
 
 #include "lifed/region.h"
 
+enum {
+    SAMPLE_SIZE = 64 << 10
+};
+
+Span span_sample(Span span) {
+    return (Span){span.at, span.at + MIN(span_size(span), SAMPLE_SIZE)};
+}
+
 Span span_of(const char *text) {
     return (Span){text, text + strlen(text)};
 }
@@ -25,12 +33,14 @@ Span span_trim(Span span) {
 }
 
 const char *span_find(Span span, const char *characters) {
-    for (const char *at = span.at; at < span.end; at++) {
-        if (strchr(characters, *at)) {
-            return at;
+    const char *first = NULL;
+    for (; *characters; characters++) {
+        const char *found = memchr(span.at, *characters, span_size(span));
+        if (found) {
+            span.end = first = found;
         }
     }
-    return NULL;
+    return first;
 }
 
 bool span_only_has(Span span, const char *characters) {

@@ -32,6 +32,8 @@ static inline bool is_blank(char c) {
 }
 
 Span span_of(const char *text);
+/* As much of its start as it takes to tell a file's format. */
+Span span_sample(Span span);
 Span span_trim(Span span);
 /* NULL if it holds none of `characters`. */
 const char *span_find(Span span, const char *characters);

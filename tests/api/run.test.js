@@ -165,7 +165,7 @@ test('a run that fails exits with 1 and names the cause', async () => {
   await assertFails(1, /more states than B3\/S23/, ['brians-brain-ship', '--rule', 'Life']);
   await assertFails(1, /36 x 9.*8 x 8/, ['gosper-glider-gun', '--rule', 'Life:T8']);
   await assertFails(1, /last generation/, ['-', '--generations', 2], '#CXRLE Gen=9007199254740990\no!');
-  await assertFails(1, /--memory/, ['spacefiller', ...ENDLESS.slice(1), '--memory', 1]);
+  await assertFails(1, /--memory/, ['spacefiller', ...ENDLESS.slice(1), '--memory', '1M']);
   for (const format of ['rle', 'json']) {
     await assertFails(1, /too (large|many).* mc/, ['-', '--format', format], '4000000000000o!');
   }

@@ -243,6 +243,19 @@ START_TEST(memory_follows_the_file_and_not_the_population) {
 }
 END_TEST
 
+START_TEST(long_runs_keep_their_places_and_states) {
+    Pattern pattern = read_text("x = 0, y = 0, rule = /2/3\n600A$600A$600B$.600B2$.600B$.601B!");
+    static const int EXPECTED[][3] = {{1, 1, 0}, {1, 1, 0}, {2, 2, 0}, {0, 2, 0},
+                                      {0, 0, 0}, {0, 2, 0}, {0, 2, 2}};
+    for (int y = 0; y < (int)COUNT_OF(EXPECTED); y++) {
+        ck_assert_int_eq(cells_get(pattern.cells, 0, y), EXPECTED[y][0]);
+        ck_assert_int_eq(cells_get(pattern.cells, 599, y), EXPECTED[y][1]);
+        ck_assert_int_eq(cells_get(pattern.cells, 601, y), EXPECTED[y][2]);
+    }
+    pattern_release(&pattern);
+}
+END_TEST
+
 START_TEST(a_macrocell_root_may_be_far_larger_than_its_cells) {
     Work work = test_work();
     Buffer tree = {0};
@@ -307,6 +320,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, gzip_may_have_several_members_but_must_be_whole_and_within_the_cap);
     tcase_add_test(tests, names_and_comments_are_kept_as_harmless_text);
     tcase_add_test(tests, memory_follows_the_file_and_not_the_population);
+    tcase_add_test(tests, long_runs_keep_their_places_and_states);
     tcase_add_test(tests, a_macrocell_root_may_be_far_larger_than_its_cells);
     tcase_add_test(tests, a_file_lands_on_a_board_where_golly_puts_it);
     tcase_add_test(tests, a_pattern_too_large_for_the_board_gives_both_sizes);
