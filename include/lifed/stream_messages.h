@@ -33,6 +33,7 @@ typedef struct {
 typedef enum {
     STREAM_VIEW,
     STREAM_ACK,
+    STREAM_PING,
     STREAM_HELLO,
     STREAM_CURSOR,
     STREAM_SUMMON
@@ -51,6 +52,7 @@ bool stream_read_message(Work *work, const char *text, size_t size, StreamMessag
 /* Each appends one message. */
 bool stream_write_session(Work *work, const Snapshot *snapshot, int viewers, Buffer *out);
 bool stream_write_error(Work *work, const Error *error, Buffer *out);
+bool stream_write_pong(Work *work, Buffer *out);
 bool stream_write_welcome(Work *work, const Member *member, Buffer *out);
 bool stream_write_presence(Work *work, const Member *const *members, size_t count, size_t total,
                            Buffer *out);

@@ -100,8 +100,9 @@ static void read_summons(const Fields *fields, Member *member) {
 
 static void read_message(const Fields *fields, StreamMessage *message) {
     int kind;
-    field_require(fields, "type", "view, ack, hello, cursor or summon");
-    if (!field_choice(fields, "type", NAMES("view", "ack", "hello", "cursor", "summon"), &kind)) {
+    field_require(fields, "type", "view, ack, ping, hello, cursor or summon");
+    if (!field_choice(fields, "type", NAMES("view", "ack", "ping", "hello", "cursor", "summon"),
+                      &kind)) {
         return;
     }
     message->kind = kind;
@@ -111,7 +112,8 @@ static void read_message(const Fields *fields, StreamMessage *message) {
         read_view(fields, &message->view);
         break;
     case STREAM_ACK:
-        fields_only(fields, "an ack", NAMES("type"));
+    case STREAM_PING:
+        fields_only(fields, "an ack or a ping", NAMES("type"));
         break;
     case STREAM_HELLO:
         fields_only(fields, "a hello", NAMES("type", "name"));

@@ -79,6 +79,11 @@ bool stream_write_error(Work *work, const Error *error, Buffer *out) {
     return end(&writer);
 }
 
+bool stream_write_pong(Work *work, Buffer *out) {
+    Writer writer = begin(work, out, "pong");
+    return end(&writer);
+}
+
 bool stream_write_welcome(Work *work, const Member *member, Buffer *out) {
     Writer writer = begin(work, out, "welcome");
     writer_integer(&writer, "id", member->id);

@@ -6,15 +6,25 @@
 
 #include "lifed/clock.h"
 
-enum {
-    SLOWEST_BYTES_A_SECOND = 16 << 10
-};
+/* The slowest that a client may be: 16 KiB a second. */
+#define TIME_A_BYTE (SECOND / (16 << 10))
 
-void exchange_allow(Exchange *exchange, int64_t since, uint64_t bytes) {
-    Http *http = exchange->http;
-    int64_t transfer = (int64_t)(bytes / SLOWEST_BYTES_A_SECOND) * SECOND;
-    watchdog_set(http->watchdog, exchange->watch,
-                 since + http->options.net->request_timeout + transfer);
+static void set_deadline(Exchange *exchange, int64_t deadline) {
+    exchange->deadline = deadline;
+    watchdog_set(exchange->http->watchdog, exchange->watch, deadline);
+}
+
+void exchange_allow(Exchange *exchange, uint64_t bytes) {
+    int64_t timeout = exchange->http->options.net->request_timeout;
+    set_deadline(exchange, clock_now() + timeout + (int64_t)bytes * TIME_A_BYTE);
+}
+
+/* Bytes earn time, but none can be saved up: a burst would otherwise hold its memory for an hour.
+ */
+static void credit(Exchange *exchange, size_t bytes) {
+    int64_t earned = exchange->deadline + (int64_t)bytes * TIME_A_BYTE;
+    int64_t most = clock_now() + exchange->http->options.net->request_timeout;
+    set_deadline(exchange, earned < most ? earned : most);
 }
 
 static enum MHD_Result add_field(void *context, enum MHD_ValueKind kind, const char *name,
@@ -87,7 +97,7 @@ enum MHD_Result exchange_receive(Exchange *exchange, const char *bytes, size_t s
     if (is_refused(exchange)) {
         body->received += size;
     } else if (intake_add(body, &exchange->work, exchange->http->uploads, bytes, size)) {
-        exchange_allow(exchange, exchange->started, body->received);
+        credit(exchange, size);
     }
     return intake_is_worth_draining(body) ? MHD_YES : MHD_NO;
 }

@@ -28,9 +28,10 @@ typedef struct {
     struct MHD_Connection *connection;
     Watch *watch;
     int64_t started;
-    bool has_nul;  /* in its URL, which decoding would silently cut short */
-    bool begun;    /* its head has been read */
-    bool deferred; /* it went to an errand */
+    int64_t deadline; /* for the rest of the request */
+    bool has_nul;     /* in its URL, which decoding would silently cut short */
+    bool begun;       /* its head has been read */
+    bool deferred;    /* it went to an errand */
 
     Work work; /* once failed, its error is the reply */
     ApiField *fields;
@@ -53,7 +54,7 @@ void exchange_end(Exchange *exchange);
 
 /* Queues `response`, or the Work's error. */
 enum MHD_Result exchange_reply(Exchange *exchange);
-/* Gives the client the timeout, counted from `since`, and time to move so many bytes. */
-void exchange_allow(Exchange *exchange, int64_t since, uint64_t bytes);
+/* Gives the client the timeout from now, and time to take so many bytes. */
+void exchange_allow(Exchange *exchange, uint64_t bytes);
 /* Hands the connection to the hub, or fails the Work. */
 bool exchange_upgrade(Exchange *exchange);

@@ -69,7 +69,7 @@ static void *on_request_line(void *context, const char *url, struct MHD_Connecti
         .has_nul = url && strstr(url, "%00"),
         .work = {.budget = http->budget},
     };
-    await_request(http, connection);
+    exchange_allow(&connection->exchange, 0);
     return &connection->exchange;
 }
 

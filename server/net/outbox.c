@@ -47,6 +47,7 @@ static Packet *take_oldest_message(Outbox *outbox) {
     Packet *packet = outbox->messages[outbox->first];
     outbox->first = (outbox->first + 1) % OUTBOX_MAX_MESSAGES;
     outbox->count--;
+    outbox->answers -= packet->answer;
     outbox->before_frame -= outbox->before_frame > 0;
     return packet;
 }
@@ -66,6 +67,14 @@ void outbox_add_message(Outbox *outbox, Packet *packet) {
         }
         size_t place = (outbox->first + outbox->count++) % OUTBOX_MAX_MESSAGES;
         outbox->messages[place] = packet_retain(packet);
+    }
+}
+
+void outbox_add_answer(Outbox *outbox, Packet *packet) {
+    if (packet && outbox->answers < OUTBOX_MAX_ANSWERS) {
+        packet->answer = true;
+        outbox->answers++;
+        outbox_add_message(outbox, packet);
     }
 }
 

@@ -13,6 +13,7 @@
 typedef struct {
     size_t references;
     bool binary;
+    bool answer;  /* made for one viewer alone */
     Buffer bytes; /* after LWS_PRE bytes that libwebsockets writes its header into */
 } Packet;
 
@@ -33,14 +34,15 @@ typedef enum {
 } Notice;
 
 enum {
-    OUTBOX_MAX_MESSAGES = 256
+    OUTBOX_MAX_MESSAGES = 256,
+    OUTBOX_MAX_ANSWERS = 16
 };
 
 /* Starts zeroed. The calls that add a packet take their own reference, and ignore NULL. */
 typedef struct {
     Packet *notices[NOTICE_COUNT];
     Packet *messages[OUTBOX_MAX_MESSAGES];
-    size_t first, count;
+    size_t first, count, answers;
     Packet *frame;
     size_t before_frame; /* how many of the messages came first */
     Packet *sending;     /* a long packet goes out in pieces */
@@ -49,6 +51,8 @@ typedef struct {
 
 void outbox_set_notice(Outbox *outbox, Notice notice, Packet *packet);
 void outbox_add_message(Outbox *outbox, Packet *packet);
+/* A message that is not shared. A client that asks and never reads gets only so many. */
+void outbox_add_answer(Outbox *outbox, Packet *packet);
 /* There must be none. */
 void outbox_set_frame(Outbox *outbox, Packet *packet);
 bool outbox_is_empty(const Outbox *outbox);

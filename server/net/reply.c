@@ -52,7 +52,7 @@ enum MHD_Result exchange_reply(Exchange *exchange) {
     }
     int64_t now = clock_now();
     log_reply(exchange, now);
-    exchange_allow(exchange, now, response->body.size);
+    exchange_allow(exchange, response->body.size);
 
     struct MHD_Response *reply = MHD_create_response_from_buffer_with_free_callback(
         response->body.size, response->body.data, budget_free);

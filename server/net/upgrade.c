@@ -80,7 +80,7 @@ bool exchange_upgrade(Exchange *exchange) {
     arrival.descriptor = duplicate_socket(exchange);
     if (!work_ok(work) || !hub_receive(http->options.hub, work, &arrival)) {
         arrival_release(&arrival);
-        exchange_allow(exchange, exchange->started, 0);
+        exchange_allow(exchange, 0);
         return false;
     }
     if (http->options.net->log_requests) {

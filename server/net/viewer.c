@@ -3,8 +3,7 @@
 #include <string.h>
 
 enum {
-    CLOSE_SECONDS = 2,   /* a stalled viewer never takes its close */
-    MAX_ERRORS_AHEAD = 8 /* errors are not shared, so a client that never reads gets no more */
+    CLOSE_SECONDS = 2 /* a stalled viewer never takes its close */
 };
 
 Viewer *viewer_create(Hub *hub, Work *work, const Arrival *arrival) {
@@ -43,17 +42,25 @@ void viewer_close(Viewer *viewer, CloseCode code) {
     }
 }
 
+static void send_answer(Viewer *viewer, Work *work, Buffer *bytes) {
+    Packet *packet = packet_finish(work, bytes, false);
+    outbox_add_answer(&viewer->outbox, packet);
+    packet_release(packet);
+    viewer_flush(viewer);
+}
+
+static void send_pong(Viewer *viewer) {
+    Work work = {.budget = viewer->hub->budget};
+    Buffer bytes = packet_begin(&work);
+    stream_write_pong(&work, &bytes);
+    send_answer(viewer, &work, &bytes);
+}
+
 void viewer_send_error(Viewer *viewer, const Error *error) {
-    if (viewer->outbox.count >= MAX_ERRORS_AHEAD) {
-        return;
-    }
     Work work = {.budget = viewer->hub->budget};
     Buffer bytes = packet_begin(&work);
     stream_write_error(&work, error, &bytes);
-    Packet *packet = packet_finish(&work, &bytes, false);
-    outbox_add_message(&viewer->outbox, packet);
-    packet_release(packet);
-    viewer_flush(viewer);
+    send_answer(viewer, &work, &bytes);
 }
 
 static void obey(Viewer *viewer, const StreamMessage *message) {
@@ -67,6 +74,9 @@ static void obey(Viewer *viewer, const StreamMessage *message) {
     case STREAM_ACK:
         viewer->unacknowledged -= viewer->unacknowledged > 0;
         feed_pull(viewer);
+        break;
+    case STREAM_PING:
+        send_pong(viewer);
         break;
     case STREAM_HELLO:
         news_hello(viewer);

@@ -170,7 +170,8 @@ test('slow requests are cut off, but not long commands or quiet streams', async 
   const quiet = await watch(daemon, 'main');
   const long = room.command('step', { generations: 1e15 });
 
-  const starts = ['GET /', 'GET / HTTP/1.1\r\nX: ', head('PUT', CELLS, { 'Content-Length': 1e6 })];
+  const burst = head('PUT', CELLS, { 'Content-Length': 9e6 }) + ' '.repeat(8e6);
+  const starts = ['GET /', 'GET / HTTP/1.1\r\nX: ', burst];
   const wires = await Promise.all(starts.map((start) => openWire(daemon, start)));
   const trickle = setInterval(() => wires.forEach(({ socket }) => socket.write('x')), 100);
   t.after(() => clearInterval(trickle));

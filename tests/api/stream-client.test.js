@@ -72,6 +72,21 @@ describe("the page's client", () => {
     assert.deepEqual(seen.statuses, ['connecting', 'open', 'lost', 'open']);
   });
 
+  test('it notices a connection that goes silent, and mends it', async (t) => {
+    const room = await createRoom(daemon);
+    const seen = open(t, room.id, { heartbeatMs: 250 });
+    await seen.picture(({ key }) => key);
+    process.kill(daemon.pid, 'SIGSTOP');
+    try {
+      await until(() => seen.statuses.at(-1) === 'lost');
+    } finally {
+      process.kill(daemon.pid, 'SIGCONT');
+    }
+    await room.command('step');
+    await seen.picture(({ generation }) => generation === 1);
+    assert.equal(seen.statuses.at(-1), 'open');
+  });
+
   test('it tells a wrong token and a missing session from a lost connection', async (t) => {
     const room = await createRoom(daemon);
     const link = await room.call('POST', '/links', { role: 'viewer' });

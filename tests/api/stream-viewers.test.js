@@ -151,7 +151,7 @@ describe('viewers', () => {
     for (const [text, code, detail] of [
       ['', 'bad_json', /not JSON/],
       ['[1]', 'invalid', /"type" is missing/],
-      ['{"type":"step"}', 'invalid', /view, ack, hello, cursor or summon/],
+      ['{"type":"step"}', 'invalid', /view, ack, ping, hello, cursor or summon/],
       ['{"type":"view","x":640,"scale":49}', 'invalid', /"scale" must be/],
       ['{"type":"view","wdith":1}', 'invalid', /"wdith" is not a field/],
       ['{"type":"cursor","cursor":[1]}', 'invalid', /"cursor" must be/],

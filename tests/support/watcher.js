@@ -109,9 +109,9 @@ class Watcher {
 
   /** Returns once the server has dealt with all that was sent before, and that has been read. */
   async roundTrip() {
-    const before = this.ofType('error').length;
-    this.send({ type: 'round trip' });
-    await this.until(() => this.ofType('error').length > before);
+    const before = this.ofType('pong').length;
+    this.send({ type: 'ping' });
+    await this.until(() => this.ofType('pong').length > before);
   }
 
   closed() {

@@ -29,6 +29,20 @@ START_TEST(a_viewer_that_never_reads_keeps_the_newest_messages_and_its_frame) {
 }
 END_TEST
 
+START_TEST(answers_that_are_never_read_do_not_pile_up) {
+    Outbox outbox = {0};
+    for (int number = 0; number < 1000; number++) {
+        Packet *packet = numbered(number);
+        outbox_add_answer(&outbox, packet);
+        packet_release(packet);
+    }
+    ck_assert_uint_eq(outbox.count, 16);
+    outbox_clear(&outbox);
+    ck_assert_uint_eq(outbox.answers, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, answers_that_are_never_read_do_not_pile_up);
     tcase_add_test(tests, a_viewer_that_never_reads_keeps_the_newest_messages_and_its_frame);
 }

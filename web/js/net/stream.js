@@ -22,6 +22,8 @@ import { TILE_SIZE } from '../core/frame-planes.js';
  * @property {string | null} [name] With one, the stream takes part in presence and cursors.
  * @property {boolean} [passive] Leaves it out of the count of viewers.
  * @property {View | null} [view]
+ * @property {number} [heartbeatMs] After this much silence it pings, and after as much again it
+ *   counts the connection as lost.
  * @property {(picture: Picture) => void} [onPicture]
  * @property {(message: any) => void} [onMessage]
  * @property {(status: Status) => void} [onStatus] Nothing follows 'gone' or 'denied'.
@@ -29,6 +31,7 @@ import { TILE_SIZE } from '../core/frame-planes.js';
 
 const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 3000;
+const HEARTBEAT_MS = 10000;
 
 /** @type {Record<number, Status>} By close code, and by HTTP status. */
 const ENDINGS = { 4401: 'denied', 4404: 'gone', 401: 'denied', 403: 'denied', 404: 'gone' };
@@ -81,6 +84,8 @@ export class Stream {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #retry;
   #unacknowledged = 0;
+  #heartbeat;
+  #silentBeats = 0;
 
   /** @param {Options} options */
   constructor(options) {
@@ -89,6 +94,7 @@ export class Stream {
     this.#name = options.name ?? null;
     this.#view = options.view ? normalise(options.view) : null;
     globalThis.document?.addEventListener('visibilitychange', this.#acknowledge);
+    this.#heartbeat = setInterval(() => this.#beat(), options.heartbeatMs ?? HEARTBEAT_MS);
     // Later, so that no callback runs before the caller holds the stream.
     queueMicrotask(() => {
       this.#report('connecting');
@@ -128,6 +134,7 @@ export class Stream {
   close() {
     this.#closed = true;
     clearTimeout(this.#retry);
+    clearInterval(this.#heartbeat);
     globalThis.document?.removeEventListener('visibilitychange', this.#acknowledge);
     // Closing a socket that is still connecting is logged as an error, so #opened does that.
     if (this.#socket?.readyState === WebSocket.OPEN) {
@@ -163,6 +170,7 @@ export class Stream {
     };
     this.#socket = socket;
     this.#unacknowledged = 0;
+    this.#silentBeats = 0;
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => this.#opened(socket, view);
     socket.onmessage = ({ data }) => inTurn(() => this.#receive(socket, decoder, data));
@@ -194,8 +202,12 @@ export class Stream {
    * @param {string | ArrayBuffer} data
    */
   async #receive(socket, decoder, data) {
+    this.#silentBeats = 0;
     if (typeof data === 'string') {
-      this.#options.onMessage?.(JSON.parse(data));
+      const message = JSON.parse(data);
+      if (message.type !== 'pong') {
+        this.#options.onMessage?.(message);
+      }
       return;
     }
     const picture = await decoder.decode(data).catch((error) => {
@@ -216,6 +228,17 @@ export class Stream {
       this.send({ type: 'ack' });
     }
   };
+
+  /** A network that goes away closes nothing, and TCP would take many minutes to notice. */
+  #beat() {
+    this.#silentBeats++;
+    if (this.#silentBeats === 2) {
+      this.send({ type: 'ping' });
+    } else if (this.#silentBeats > 2 && this.#socket) {
+      this.#socket.close();
+      this.#ended(undefined);
+    }
+  }
 
   /** @param {Status | undefined} ending */
   async #ended(ending) {
