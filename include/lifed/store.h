@@ -85,6 +85,7 @@ bool store_read(Store *store, Work *work, int64_t key, const StoreReader *reader
 
 typedef struct {
     uint64_t commits, failures;
-} StoreCounts;
+    bool failing; /* the last write was refused */
+} StoreHealth;
 
-StoreCounts store_counts(const Store *store);
+StoreHealth store_health(const Store *store);

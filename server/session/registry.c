@@ -223,7 +223,7 @@ static void count_session(void *context, Session *session) {
 }
 
 RegistryCounts registry_counts(Registry *registry) {
-    StoreCounts store = store_counts(registry->store);
+    StoreHealth store = store_health(registry->store);
     RegistryCounts counts = {.commands = registry->commands,
                              .generations = registry->generations,
                              .store_commits = store.commits,

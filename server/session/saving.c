@@ -86,8 +86,9 @@ static bool start_checkpoint(Session *session) {
 void session_save(Session *session) {
     SessionRecord record = session_record(session);
     store_post(session->registry->store, &record);
-    session->unsaved =
+    bool checkpoint_waits =
         replay_is_slow(session, player_position(session->player)) && !start_checkpoint(session);
+    session->unsaved = checkpoint_waits || store_health(session->registry->store).failing;
 }
 
 bool session_store_new(Session *session, Work *work) {

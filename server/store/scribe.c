@@ -31,11 +31,11 @@ struct Scribe {
     size_t posted;
     bool stopping;
     _Atomic uint64_t commits, failures;
+    atomic_bool failing;
 
     /* The thread's own. */
     Order *owed; /* insistent orders that have failed so far */
     Order *first, *end;
-    bool failing;
 };
 
 static void write_orders(void *context, Work *work) {
@@ -230,6 +230,6 @@ void scribe_flush(Scribe *scribe) {
     scribe_write(scribe, &(Work){0}, NULL, NULL);
 }
 
-StoreCounts scribe_counts(const Scribe *scribe) {
-    return (StoreCounts){scribe->commits, scribe->failures};
+StoreHealth scribe_health(const Scribe *scribe) {
+    return (StoreHealth){scribe->commits, scribe->failures, scribe->failing};
 }

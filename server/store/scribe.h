@@ -26,4 +26,4 @@ void scribe_insist(Scribe *scribe, Work *work, Write write, void *context);
 /* Waits for all that came before. */
 void scribe_flush(Scribe *scribe);
 
-StoreCounts scribe_counts(const Scribe *scribe);
+StoreHealth scribe_health(const Scribe *scribe);

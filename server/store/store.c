@@ -64,8 +64,8 @@ int64_t store_next_key(Store *store) {
     return ++store->last_key;
 }
 
-StoreCounts store_counts(const Store *store) {
-    return store->scribe ? scribe_counts(store->scribe) : (StoreCounts){0};
+StoreHealth store_health(const Store *store) {
+    return store->scribe ? scribe_health(store->scribe) : (StoreHealth){0};
 }
 
 static void keep_token(Database *database, Work *work, void *context) {
