@@ -12,6 +12,7 @@ enum {
     FUTURE_SHARE = 16,
     LEAST_ALLOWANCE = 2 * MILLISECOND,
     MOST_ALLOWANCE = 500 * MILLISECOND,
+    WARM_UP = 256, /* generations, before which tiles are far slower than they will be */
     /* HashLife needs room to get up to speed, and pays about this many generations to start. */
     SHORTEST_RUN_UP = 512,
     ENTRY_GENERATIONS = 128,
@@ -59,6 +60,9 @@ static bool trial_is_due(const Race *race, int64_t remaining) {
     }
     if (race->running == ENGINE_HASHLIFE) {
         return race->rival_rate == 0 || race->rate < CLEAR_LEAD * race->rival_rate;
+    }
+    if (race->total.generations < WARM_UP && race->total.time < MOST_ALLOWANCE / 2) {
+        return false;
     }
     double needed = MAX(LEAST_ALLOWANCE, MIN(ENTRY_GENERATIONS / race->rate, MOST_ALLOWANCE));
     return remaining >= SHORTEST_RUN_UP && allowance(race, remaining) >= needed;

@@ -26,9 +26,25 @@ typedef uint16_t LeafRows __attribute__((vector_size(2 * LANES), aligned(2), may
 /* Shuffle indices for as many 32-bit lanes as a vector has. */
 #define LANES_FROM(first) RUN(LANES, first), RUN(LANES, (first) + LANES)
 
+/* A `Type` of the listed lanes of `a` and then `b`. GCC has the builtin from version 12. */
+#if __has_builtin(__builtin_shufflevector)
+#define PICK(Type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK(Type, a, b, ...)                                                                      \
+    ({                                                                                             \
+        const unsigned from[] = {__VA_ARGS__}, count = sizeof(a) / sizeof((a)[0]);                 \
+        Type picked = {0};                                                                         \
+        UNROLLED                                                                                   \
+        for (unsigned lane = 0; lane < COUNT_OF(from); lane++) {                                   \
+            picked[lane] = (from[lane] < count ? (a) : (b))[from[lane] % count];                   \
+        }                                                                                          \
+        picked;                                                                                    \
+    })
+#endif
+
 INLINE WideRows stack_rows(const Leaf *north, const Leaf *south, int strip) {
-    NarrowRows rows = __builtin_shufflevector(((const LeafRows *)north)[strip],
-                                              ((const LeafRows *)south)[strip], LANES_FROM(0));
+    NarrowRows rows = PICK(NarrowRows, ((const LeafRows *)north)[strip],
+                           ((const LeafRows *)south)[strip], LANES_FROM(0));
     return __builtin_convertvector(rows, WideRows);
 }
 
@@ -46,7 +62,7 @@ INLINE void cut_middle(const Vector cells[STRIPS], Leaf *middle) {
     UNROLLED
     for (int i = 0; i < STRIPS; i++) {
         NarrowRows rows = __builtin_convertvector((WideRows)cells[i] >> LEAF_SIZE / 2, NarrowRows);
-        ((LeafRows *)middle)[i] = __builtin_shufflevector(rows, rows, RUN(LANES, LANES / 2));
+        ((LeafRows *)middle)[i] = PICK(LeafRows, rows, rows, RUN(LANES, LANES / 2));
     }
 }
 
@@ -54,9 +70,9 @@ INLINE void cut_middle(const Vector cells[STRIPS], Leaf *middle) {
 INLINE Line strip_line(const Vector cells[STRIPS], int index) {
     WideRows rows = (WideRows)cells[(index + STRIPS) % STRIPS];
     if (index < 0) {
-        rows = __builtin_shufflevector((WideRows){0}, rows, LANES_FROM(2 * LANES - 1));
+        rows = PICK(WideRows, (WideRows){0}, rows, LANES_FROM(2 * LANES - 1));
     } else if (index == STRIPS) {
-        rows = __builtin_shufflevector(rows, (WideRows){0}, LANES_FROM(1));
+        rows = PICK(WideRows, rows, (WideRows){0}, LANES_FROM(1));
     }
     return (Line){(Vector)(rows + rows), (Vector)rows, (Vector)(rows >> 1)};
 }
