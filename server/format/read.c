@@ -1,4 +1,5 @@
 /* Finds a file's format from its content, and hands it to that reader. */
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,22 +39,44 @@ static const char *document_kind(Span text) {
     return span_starts(text, "{") ? "JSON" : NULL;
 }
 
-static bool is_fence(Span line) {
-    return span_starts(line, "```") || span_starts(line, "~~~");
-}
-
 /* The inside of the first code fence; all of the text if there is none. */
 static Span fenced_part(Span text) {
     const char *start = NULL;
     Span rest = text;
     for (Span line; span_take_filled_line(&rest, &line);) {
-        if (is_fence(line) && start) {
+        if (is_code_fence(line) && start) {
             return (Span){start, line.at};
         }
-        start = is_fence(line) ? rest.at : start;
+        start = is_code_fence(line) ? rest.at : start;
     }
     if (start && !span_is_empty(first_data_line((Span){start, text.end}))) {
         text.at = start;
+    }
+    return text;
+}
+
+/* Skips sentences that lead up to a pattern. A picture must be set apart from them, since a
+ * mistyped first row would otherwise pass for one. */
+static Span after_introduction(Span text) {
+    Span rest = span_sample(text);
+    bool in_prose = false;
+    bool set_apart = false;
+    for (Span line; span_take_line(&rest, &line);) {
+        Span words = span_trim(line);
+        bool marked = apgcode_detect(words) || span_starts(words, "#Life 1.0") ||
+                      span_starts(words, "!Name:");
+        if (macrocell_detect(words) || mcell_detect(words) ||
+            (in_prose && (marked || (set_apart && picture_is_row(words))))) {
+            return (Span){line.at, text.end};
+        }
+        if (!span_is_empty(words) && !strchr("#!", *words.at)) {
+            if (!isalpha((unsigned char)*words.at) || span_find(words, "=$") ||
+                !span_find(words, " :")) {
+                break;
+            }
+            in_prose = true;
+        }
+        set_apart = span_is_empty(words) || words.end[-1] == ':';
     }
     return text;
 }
@@ -107,7 +130,7 @@ static bool read_text(Reader *reader, Span whole) {
     if (document) {
         return reader_fail(reader, span_trim(whole).at, "this looks like %s", document);
     }
-    Span text = fenced_part(whole);
+    Span text = after_introduction(fenced_part(whole));
     if (macrocell_detect(text)) {
         return read_as(reader, "Macrocell", macrocell_read, text);
     }

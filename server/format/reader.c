@@ -253,3 +253,7 @@ Span first_data_line(Span text) {
     }
     return (Span){text.end, text.end};
 }
+
+bool is_code_fence(Span line) {
+    return span_starts(line, "```") || span_starts(line, "~~~");
+}

@@ -73,6 +73,7 @@ bool rle_read(Reader *reader, Span text, const char *start);
 
 /* The first line that is neither blank nor a comment, trimmed; empty at the end if none is. */
 Span first_data_line(Span text);
+bool is_code_fence(Span line);
 
 /* A '#' line of Life 1.05 or 1.06, other than #P. */
 bool life_read_header_line(Reader *reader, Span line);

@@ -59,20 +59,24 @@ static bool starts_header(Span line) {
            (span_is(key, "x") || span_is(key, "y") || span_is(key, "rule"));
 }
 
-/* One that starts a line wins over one that follows other text, such as a forum's "[code]". */
+/* A whole header that starts its line wins over one after other text, such as a forum's "[code]",
+ * and that wins over part of one. */
 const char *rle_find_header(Span text) {
     const char *inside = NULL;
+    const char *partial = NULL;
     for (Span line; span_take_filled_line(&text, &line);) {
         line = unquote(line);
         if (span_starts(line, "#") || span_starts(line, "!") || !span_find(line, "=")) {
             continue;
         }
-        if (starts_header(line)) {
+        const char *whole = find_header_within(line);
+        if (whole && starts_header(line)) {
             return line.at;
         }
-        inside = inside ? inside : find_header_within(line);
+        inside = inside ? inside : whole;
+        partial = !partial && starts_header(line) ? line.at : partial;
     }
-    return inside;
+    return inside ? inside : partial;
 }
 
 /* Whether the cells before any '!' could only be RLE. */
@@ -88,6 +92,21 @@ static bool is_surely_body(Span cells, bool ended) {
     return has_rows && span_only_has(cells, DIGITS "abcdefghijklmnopqrstuvwxyz.$");
 }
 
+/* Cells in the middle of a sentence, as in chat. */
+static const char *find_body_within(Span line) {
+    while (!span_is_empty(line)) {
+        Span word = span_take_word(&line);
+        span_take(&word, "`");
+        const char *bang = span_find(word, "!");
+        Span cells = {word.at, bang ? bang : word.end};
+        if ((bang || span_is_empty(line)) && span_find(cells, "$") && span_find(cells, "o") &&
+            span_only_has(cells, DIGITS "bo$")) {
+            return word.at;
+        }
+    }
+    return NULL;
+}
+
 const char *rle_find_body(Span text) {
     const char *start = NULL;
     for (Span line; span_take_line(&text, &line);) {
@@ -97,6 +116,10 @@ const char *rle_find_body(Span text) {
         start = start ? start : line.at;
         if (is_surely_body(cells, bang != NULL)) {
             return start;
+        }
+        const char *within = span_starts(line, "#") ? NULL : find_body_within(line);
+        if (within) {
+            return within;
         }
         /* Short lines that say too little alone may still be the start of the body. */
         if (span_is_empty(cells) || bang ||
@@ -196,7 +219,7 @@ static bool read_header(Reader *reader, Span *line) {
 
 /* Any lower-case letter is a cell, so words after a body that lacks its '!' would pass as cells. */
 static bool is_prose(Span line, bool after_gap) {
-    if (span_starts(line, "```") || span_starts(line, "~~~") || span_starts(line, "[/code]")) {
+    if (is_code_fence(line) || span_starts(line, "[/code]")) {
         return true;
     }
     if (span_starts(line, "#") || span_find(line, "$")) {
@@ -227,7 +250,7 @@ static bool read_body(Reader *reader, Span first, Span text) {
         if (!started && starts_header(line)) {
             return reader_fail(reader, line.at, "there is a second header before any cells");
         }
-        if (!after_gap && *line.at != '#') {
+        if (!after_gap && *line.at != '#' && !is_code_fence(line)) {
             runs_read_line(reader, &runs, line);
             started = true;
             last = line.end;

@@ -31,12 +31,20 @@ test('it reads standard input, steps, and prints RLE', async () => {
 });
 
 test('generations count on from the one that the file states', async () => {
-  const summary = await report('summary', [join(ROOT, 'tests/cases/rle_cxrle.rle'), '--generations', 1]);
+  const summary = await report('summary', [
+    join(ROOT, 'tests/cases/rle_cxrle.rle'),
+    '--generations',
+    1,
+  ]);
   assert.equal(summary.generation, 5_000_000_001);
 });
 
 test('every engine and thread count gives the published result', async () => {
-  for (const [engine, threads] of [['auto', 1], ['tiles', 2], ['hashlife', 1]]) {
+  for (const [engine, threads] of [
+    ['auto', 1],
+    ['tiles', 2],
+    ['hashlife', 1],
+  ]) {
     const args = ['r-pentomino', '--generations', 1103, '--engine', engine, '--threads', threads];
     assert.equal((await report('summary', args)).population, 116);
   }
@@ -58,7 +66,12 @@ test('a spreadsheet of blue cells gives the known result under the Saga', async 
   assert.equal(cells.length, 2500);
   assert.deepEqual(
     cells.filter(([, , state]) => state === 2),
-    [[0, 0, 2], [49, 0, 2], [0, 49, 2], [49, 49, 2]],
+    [
+      [0, 0, 2],
+      [49, 0, 2],
+      [0, 49, 2],
+      [49, 49, 2],
+    ],
   );
 });
 
@@ -83,7 +96,10 @@ test('its JSON and its files are those of the API', async (t) => {
     ['csv', 'cells?format=csv'],
   ]) {
     const reply = await fetch(`${sessions}/b/${route}`);
-    assert.equal(await run(['b-heptomino', '--generations', 200, '--format', format]), await reply.text());
+    assert.equal(
+      await run(['b-heptomino', '--generations', 200, '--format', format]),
+      await reply.text(),
+    );
   }
 });
 
@@ -107,7 +123,16 @@ test('a failure leaves an earlier output file as it was', async () => {
   fs.writeFileSync(file, 'earlier');
   await assertFails(1, /only two states/, ['brians-brain-ship', '--output', file]);
 
-  const limited = ['-c', 'ulimit -f 1; exec "$@"', 'sh', BINARY, 'run', 'four-guns', '--output', file];
+  const limited = [
+    '-c',
+    'ulimit -f 1; exec "$@"',
+    'sh',
+    BINARY,
+    'run',
+    'four-guns',
+    '--output',
+    file,
+  ];
   const { status, stderr } = await execute('sh', limited);
   assert.equal(status, 1);
   assert.match(stderr, /Cannot write .*out\.cells: File too large/);
@@ -164,7 +189,12 @@ test('a run that fails exits with 1 and names the cause', async () => {
   await assertFails(1, /standard input: RLE, line 2, column 3/, ['-'], 'x = 1, y = 1\n2o?');
   await assertFails(1, /more states than B3\/S23/, ['brians-brain-ship', '--rule', 'Life']);
   await assertFails(1, /36 x 9.*8 x 8/, ['gosper-glider-gun', '--rule', 'Life:T8']);
-  await assertFails(1, /last generation/, ['-', '--generations', 2], '#CXRLE Gen=9007199254740990\no!');
+  await assertFails(
+    1,
+    /last generation/,
+    ['-', '--generations', 2],
+    '#CXRLE Gen=9007199254740990\no!',
+  );
   await assertFails(1, /--memory/, ['spacefiller', ...ENDLESS.slice(1), '--memory', '1M']);
   for (const format of ['rle', 'json']) {
     await assertFails(1, /too (large|many).* mc/, ['-', '--format', format], '4000000000000o!');

@@ -31,9 +31,21 @@ async function historyPopulation(path, args) {
   const folder = mkdtempSync(join(tmpdir(), 'lifed-conformance-'));
   try {
     const output = join(folder, 'result.rle');
-    await bgolly(['-a', 'RuleLoader', '-s', join(COLLECTION, '../Rules/'), ...args, '-o', output, path]);
+    await bgolly([
+      '-a',
+      'RuleLoader',
+      '-s',
+      join(COLLECTION, '../Rules/'),
+      ...args,
+      '-o',
+      output,
+      path,
+    ]);
     const body = readFileSync(output, 'latin1').replace(/^[#x].*|\n/gm, '');
-    return [...body.matchAll(/(\d*)[ACE]/g)].reduce((sum, [, count]) => sum + Number(count || 1), 0);
+    return [...body.matchAll(/(\d*)[ACE]/g)].reduce(
+      (sum, [, count]) => sum + Number(count || 1),
+      0,
+    );
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -65,7 +77,11 @@ async function check(path) {
   const steps = expected.generation - start.generation;
   assert.ok(steps >= GENERATIONS, 'bgolly did not step it');
   const end = JSON.parse(await run([path, '--generations', steps, '--format', 'summary']));
-  assert.equal(end.population, expected.population, `${end.population} cells, not ${expected.population}`);
+  assert.equal(
+    end.population,
+    expected.population,
+    `${end.population} cells, not ${expected.population}`,
+  );
   return 'agree';
 }
 
