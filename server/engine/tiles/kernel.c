@@ -19,7 +19,7 @@ const Kernel *kernel_choose(Work *work) {
     const char *ceiling = getenv("LIFED_KERNEL");
     const Kernel *best = NULL;
     for (size_t i = 0; i < COUNT_OF(KERNELS); i++) {
-        best = kernel_at(i) ? KERNELS[i] : best;
+        best = KERNELS[i]->is_supported() ? KERNELS[i] : best;
         if (ceiling && strcmp(ceiling, KERNELS[i]->name) == 0) {
             return best;
         }

@@ -42,6 +42,14 @@ INLINE void put(Difference *difference, uint64_t *plane, int index, Vector value
     ((Vector *)plane)[index] = value;
 }
 
+INLINE void store(bool compares, Difference *difference, uint64_t *plane, int index, Vector value) {
+    if (compares) {
+        put(difference, plane, index, value);
+    } else {
+        ((Vector *)plane)[index] = value;
+    }
+}
+
 INLINE unsigned changes_in(const Difference *difference) {
     return sides_of(difference->any | difference->first | difference->last, difference->first,
                     difference->last);
@@ -104,27 +112,12 @@ INLINE unsigned run_sums(const Circuit *circuit, CircuitKind kind, bool compares
         Sum below = line_sum(next);
         Vector result =
             kind == CIRCUIT_LIFE ? life(above, line, below) : counting(terms, above, line, below);
-        if (compares) {
-            put(&difference, out, i, result);
-        } else {
-            ((Vector *)out)[i] = result;
-        }
+        store(compares, &difference, out, i, result);
         above = line_sum(line);
         line = next;
     }
     return compares ? changes_in(&difference) : 0;
 }
-
-#define SUMS_RUNNER(name, kind, compares)                                                          \
-    static TARGET unsigned name(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],          \
-                                size_t from, uint64_t *out) {                                      \
-        return run_sums(circuit, kind, compares, near, from, out);                                 \
-    }
-
-SUMS_RUNNER(run_life, CIRCUIT_LIFE, true)
-SUMS_RUNNER(run_life_blind, CIRCUIT_LIFE, false)
-SUMS_RUNNER(run_counting, CIRCUIT_COUNTING, true)
-SUMS_RUNNER(run_counting_blind, CIRCUIT_COUNTING, false)
 
 /* A plane's lines, and the one before and after, as their west, centre and east cells. */
 typedef Vector Columns[3][VECTORS + 2];
@@ -191,8 +184,8 @@ INLINE void apply_table(const Circuit *circuit, Columns columns, Vector next[VEC
 }
 #endif
 
-static TARGET unsigned run_table_blind(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
-                                       size_t from, uint64_t *out) {
+INLINE unsigned run_any(const Circuit *circuit, bool compares, uint64_t *const near[NEAR_COUNT],
+                        size_t from, uint64_t *out) {
     Input input = input_of(near, from);
     Columns columns;
     UNROLLED
@@ -204,21 +197,26 @@ static TARGET unsigned run_table_blind(const Circuit *circuit, uint64_t *const n
     }
     Vector next[VECTORS];
     apply_table(circuit, columns, next);
-    memcpy(out, next, PLANE_BYTES);
-    return 0;
-}
-
-static TARGET unsigned run_table(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],
-                                 size_t from, uint64_t *out) {
-    Vector next[VECTORS];
-    run_table_blind(circuit, near, from, (uint64_t *)next);
     Difference difference = {0};
     UNROLLED
     for (int i = 0; i < VECTORS; i++) {
-        put(&difference, out, i, next[i]);
+        store(compares, &difference, out, i, next[i]);
     }
-    return changes_in(&difference);
+    return compares ? changes_in(&difference) : 0;
 }
+
+#define RUNNER(name, body, ...)                                                                    \
+    static TARGET unsigned name(const Circuit *circuit, uint64_t *const near[NEAR_COUNT],          \
+                                size_t from, uint64_t *out) {                                      \
+        return body(circuit, __VA_ARGS__, near, from, out);                                        \
+    }
+
+RUNNER(run_life, run_sums, CIRCUIT_LIFE, true)
+RUNNER(run_life_blind, run_sums, CIRCUIT_LIFE, false)
+RUNNER(run_counting, run_sums, CIRCUIT_COUNTING, true)
+RUNNER(run_counting_blind, run_sums, CIRCUIT_COUNTING, false)
+RUNNER(run_table, run_any, true)
+RUNNER(run_table_blind, run_any, false)
 
 INLINE Vector any_plane(int planes, const uint64_t *words, int index) {
     Vector any = load(words, index);

@@ -83,11 +83,12 @@ unsigned program_import(const Program *program, const Node *tile, uint64_t *out)
             planes[plane * PLANE_WORDS + kernel_word(program->kernel, y)] = rows[y];
         }
     }
-    for (int i = 0; program->state_plane > 0 && i < PLANE_WORDS; i++) {
-        planes[i] = planes[PLANE_WORDS + i];
-        for (int plane = 2; plane < program->planes; plane++) {
-            planes[i] &= ~planes[plane * PLANE_WORDS + i];
+    for (int y = 0; program->state_plane > 0 && y < TILE_SIZE; y++) {
+        uint64_t state_one = tile_rows(tile, 0)[y];
+        for (int plane = 1; plane < tile_planes(tile); plane++) {
+            state_one &= ~tile_rows(tile, plane)[y];
         }
+        planes[kernel_word(program->kernel, y)] = state_one;
     }
     return program->kernel->copy(program->planes, planes, WHOLE_PLANE, out);
 }

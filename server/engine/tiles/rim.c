@@ -161,13 +161,13 @@ static void write_seam(const Kernel *kernel, const Seam *seam, const uint64_t *s
 
 /* The kernel looks at just one row of the tiles above and below. */
 static void copy_seen(const Program *program, int d, const uint64_t *from, uint64_t *to) {
-    for (int at = 0; at < program->seen_planes * PLANE_WORDS; at += PLANE_WORDS) {
-        if (d / 3 == 1) {
-            memcpy(to + at, from + at, PLANE_BYTES);
-        } else {
-            int word = at + (d / 3 == 0 ? PLANE_WORDS - 1 : 0);
-            to[word] = from[word];
-        }
+    int words = program->seen_planes * PLANE_WORDS;
+    if (d >= NEAR_W && d <= NEAR_E) {
+        memcpy(to, from, words * sizeof *to);
+        return;
+    }
+    for (int word = d < NEAR_W ? PLANE_WORDS - 1 : 0; word < words; word += PLANE_WORDS) {
+        to[word] = from[word];
     }
 }
 

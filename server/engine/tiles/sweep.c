@@ -136,7 +136,11 @@ bool world_sweep(World *world, Work *work, int64_t generations, int64_t time) {
     bool is_streaming = grid->all.count * world->program.planes >= world->tuning.streaming_tiles;
     generations =
         keeps_rows(&grid->board) ? MIN(generations, generations_in(world, time, is_streaming)) : 1;
-    if (!surround_changes(grid, work)) {
+    size_t count = grid->all.count;
+    bool is_surrounded = surround_changes(grid, work);
+    /* These tiles are empty on purpose: tidying them away would only bring them back. */
+    world->tidy_at += grid->all.count - count;
+    if (!is_surrounded) {
         return false;
     }
     grid_sort(grid);
