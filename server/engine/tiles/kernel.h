@@ -16,7 +16,8 @@
 enum {
     PLANE_WORDS = TILE_SIZE,
     PLANE_BYTES = PLANE_WORDS * sizeof(uint64_t),
-    PLANE_ALIGNMENT = 64
+    CACHE_LINE = 64,
+    PLANE_ALIGNMENT = CACHE_LINE
 };
 
 /* A tile and those around it, in reading order. The opposite of `d` is NEAR_COUNT - 1 - d. */

@@ -1,6 +1,5 @@
 /* Cells into tiles: all of them for a new world, and otherwise just those that an edit changed. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "lifed/map.h"
 #include "world.h"

@@ -1,11 +1,13 @@
 /* One generation at a time: wake what the last changes could affect, and step just that. */
-#include <string.h>
-
 #include "lifed/pool.h"
 #include "world.h"
 
 enum {
-    PART_TILES = 128
+    PART_TILES = 128,
+    /* More tiles than this do not stay in cache, and the list has no order that a core foresees. */
+    CACHED_TILES = 1024,
+    FETCH_AHEAD = 4,
+    LINE_WORDS = CACHE_LINE / sizeof(uint64_t),
 };
 
 static bool wake_near(Grid *grid, Work *work, Tile *tile, int d) {
@@ -93,9 +95,31 @@ static bool wake_tiles(World *world, Work *work) {
     return !grid->near_limit || check_range(world, work);
 }
 
+/* Inlined by force, since gcc drops a call to a function that only prefetches. */
+static inline __attribute__((always_inline)) void fetch_around(const World *world,
+                                                               const Tile *tile) {
+    size_t from = world->now * world->grid.buffer_words;
+    for (size_t word = 0; word < PLANE_WORDS; word += LINE_WORDS) {
+        __builtin_prefetch(tile->near[NEAR_W] + from + word);
+        __builtin_prefetch(tile->near[NEAR_E] + from + word);
+        __builtin_prefetch(tile->cells + word);
+        __builtin_prefetch(tile->cells + world->grid.buffer_words + word);
+    }
+    for (int d = NEAR_NW; d <= NEAR_NE; d++) {
+        __builtin_prefetch(tile->near[d] + from + PLANE_WORDS - 1);
+        __builtin_prefetch(tile->near[NEAR_SW + d] + from);
+    }
+}
+
 static void step_range(const World *world, size_t first, size_t end) {
+    const TileList *awake = &world->grid.awake;
     for (size_t i = first; i < end; i++) {
-        world_step_tile(world, world->grid.awake.tiles[i], world->generation, world->now);
+        if (awake->count > CACHED_TILES && i + 2 * FETCH_AHEAD < awake->count) {
+            __builtin_prefetch(awake->tiles[i + 2 * FETCH_AHEAD]);
+            __builtin_prefetch(awake->tiles[i + 2 * FETCH_AHEAD]->changes);
+            fetch_around(world, awake->tiles[i + FETCH_AHEAD]);
+        }
+        world_step_tile(world, awake->tiles[i], world->generation, world->now);
     }
 }
 

@@ -9,7 +9,7 @@
  * always at hand, and a world with no changes jumps any distance.
  *
  * Order. step.c makes one generation from the list of tiles that changed, which suits sparse
- * worlds. Where most tiles change, sweep.c carries each band of the world through several
+ * worlds. Where a third or more change, sweep.c carries each band of the world through several
  * generations while it is in cache, and keeps threads busy with no barrier between generations.
  * Both make all the tiles they need first, so a failure leaves a whole generation.
  *
@@ -17,9 +17,12 @@
  * patches that with the tiles that changed since, and takes over any node that is equal in either
  * snapshot. A load walks only the nodes that differ from the snapshot.
  *
- *     grid      the tiles and their links     rim       edges that links cannot describe
- *     circuit   a rule table as logic         program   a whole rule, of any number of states
- *     kernel    one tile's step, for each instruction set
+ *     kernel      one tile's step, for each instruction set
+ *     circuit     a rule table as logic
+ *     program     a whole rule, of any number of states
+ *     grid        the tiles and their links
+ *     rim         the edges that links cannot describe
+ *     wavefront   the order of a sweep, and its share for each thread
  */
 #pragma once
 

@@ -13,7 +13,6 @@ enum {
     STRIP_COLUMNS = 16,
     BANDS_PER_THREAD = 2,
     MAX_BANDS = BANDS_PER_THREAD * POOL_MAX_WORKERS,
-    CACHE_LINE = 64,
 };
 
 static bool is_disturbed(const Tile *tile, int now) {
