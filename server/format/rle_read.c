@@ -87,7 +87,8 @@ static bool is_surely_body(Span cells, bool ended) {
         return span_find(cells, "bo") && (has_rows || has_counts || ended || span_find(cells, "b"));
     }
     if (span_only_has(cells, DIGITS CAPITALS ".$pqrstuvwxy")) {
-        return span_find(cells, CAPITALS) && (has_rows || (has_counts && ended));
+        return span_find(cells, CAPITALS) &&
+               (has_rows || (ended && (has_counts || span_only_has(cells, CAPITALS "."))));
     }
     return has_rows && span_only_has(cells, DIGITS "abcdefghijklmnopqrstuvwxyz.$");
 }

@@ -2,6 +2,8 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "lifed/map.h"
+#include "lifed/node.h"
 #include "writer.h"
 
 enum {
@@ -60,37 +62,53 @@ static bool put_run(void *context, int64_t x, int64_t y, int64_t length, int sta
     return ok;
 }
 
-/* The cells of `from` that have no live cell `distance` to their right. */
-static Cells *without_neighbour(Writer *writer, const Cells *from, int64_t distance) {
-    Cells *moved = cells_translate(writer->work, writer->cells, -distance, 0);
-    Cells *rest = cells_subtract(writer->work, from, moved);
-    cells_release(moved);
-    return rest;
+/* The bytes for the runs and gaps that start inside a tile, as if they ended at its edge. */
+static double bytes_within(const Node *tile) {
+    int bytes = 0;
+    for (int row = 0; row < TILE_SIZE; row++) {
+        uint64_t starts = 0;
+        for (int plane = 0; plane < tile_planes(tile); plane++) {
+            uint64_t bits = tile_rows(tile, plane)[row];
+            starts |= (bits ^ bits << 1) & ~UINT64_C(1);
+        }
+        while (starts) {
+            int start = __builtin_ctzll(starts);
+            starts &= starts - 1;
+            int length = (starts ? __builtin_ctzll(starts) : TILE_SIZE) - start;
+            bytes += 1 + (length >= 2) + (length >= 10);
+        }
+    }
+    return bytes;
 }
 
-/* Finds a lower bound on the shared tree, which is quick however many cells there are. A run takes
- * two letters with its gap, and a digit more for each of the two that is longer than one cell. */
+static double least_bytes(Work *work, Map *memo, const Node *node) {
+    uint64_t address = (uintptr_t)node;
+    if (!node || !work_poll(work)) {
+        return 0;
+    }
+    const MapValue *known = map_find(memo, &address);
+    if (known) {
+        return known->real;
+    }
+    double bytes = node_level(node) == TILE_LEVEL ? bytes_within(node) : 0;
+    for (int quadrant = 0; quadrant < 4 && node_level(node) > TILE_LEVEL; quadrant++) {
+        bytes += least_bytes(work, memo, node_child(node, quadrant));
+    }
+    map_put(memo, work, &address, (MapValue){.real = bytes});
+    return bytes;
+}
+
+/* Finds a close lower bound on the shared tree, which is quick however many cells there are. */
 static bool check_size(Writer *writer, Region bounds) {
     double population = cells_population(writer->cells);
     if (4 * population <= (double)writer->max_size) {
         return true;
     }
-    if (!writer_expect(writer, population / MAX_CELLS_PER_BYTE)) {
-        return false;
-    }
-    if (!region_contains(REGION_EVERYWHERE, (Region){bounds.x - 2, 0, bounds.width + 3, 1})) {
-        return true; /* the cells cannot be moved, so the limit is met while writing */
-    }
-    Cells *ends = without_neighbour(writer, writer->cells, 1);
-    Cells *single = without_neighbour(writer, ends, -1);
-    Cells *before_long_gap = without_neighbour(writer, ends, 2);
-    double runs = cells_population(ends);
-    double digits = runs - cells_population(single) +
-                    MAX(0, cells_population(before_long_gap) - (double)bounds.height);
-    cells_release(ends);
-    cells_release(single);
-    cells_release(before_long_gap);
-    return writer_expect(writer, 2 * runs + digits);
+    Map memo = {.key_words = 1};
+    /* The gap that ends a row is written as one "$", and not as up to three bytes. */
+    double bytes = least_bytes(writer->work, &memo, writer->cells) - 2 * (double)bounds.height;
+    map_free(&memo);
+    return writer_expect(writer, MAX(bytes, population / MAX_CELLS_PER_BYTE));
 }
 
 static void put_header(Writer *writer, Region bounds) {

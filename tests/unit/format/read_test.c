@@ -28,6 +28,7 @@ static const TextCase RLE_FILES[] = {
     {"rule = Life, x = 3, y = 3\nbo$2bo$3o!", GLIDER},
     {"For $5, try `bo$2bo$3o!` now", GLIDER},
     {"try bo$2b\no$3o!", GLIDER},
+    {"A.A!", "0,0 2,0"},
     {"2$3bo!", "3,2"},
     {"3o", "0,0 1,0 2,0"},
     {"x = 5, y = 1, rule = /2/256\nXp\nA2yOo!", "0,0:24 1,0:25 2,0:255 3,0:255 4,0"},

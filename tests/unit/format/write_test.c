@@ -163,6 +163,20 @@ START_TEST(a_huge_world_is_refused_at_once_except_as_macrocell) {
 }
 END_TEST
 
+START_TEST(a_file_that_just_fits_is_not_refused_on_an_estimate) {
+    Work work = test_work();
+    for (size_t i = 0; i < SAMPLE_RULE_COUNT; i++) {
+        State state = sample_world(&work, SAMPLE_RULES[i], ":P200,200");
+        sample_scatter(&work, &state, (Region){(int64_t)i, 0, 1 + 9 * (int64_t)i, 70}, i);
+        Buffer whole = write_as(&state, FORMAT_RLE, NULL);
+        pattern_write(&work, &state, &(WriteOptions){FORMAT_RLE, NULL, whole.size}, &whole);
+        assert_ok(&work);
+        buffer_free(&whole);
+        state_release(&state);
+    }
+}
+END_TEST
+
 START_TEST(the_size_limit_is_exact_and_any_allocation_may_fail) {
     State state = open_text(SAMPLE, NULL, &(Board){0});
     for (Format format = 0; format < FORMAT_COUNT; format++) {
@@ -196,5 +210,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_whole_board_comes_back_from_a_spreadsheet_in_place);
     tcase_add_test(tests, a_format_that_cannot_hold_the_states_says_so);
     tcase_add_test(tests, a_huge_world_is_refused_at_once_except_as_macrocell);
+    tcase_add_test(tests, a_file_that_just_fits_is_not_refused_on_an_estimate);
     tcase_add_test(tests, the_size_limit_is_exact_and_any_allocation_may_fail);
 }
