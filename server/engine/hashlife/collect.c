@@ -1,8 +1,18 @@
 /*
- * Collection marks and compacts. It needs no memory: each index, which has to be rebuilt anyway,
- * holds first its items' marks and then their new places.
+ * Collection marks and compacts. It needs no memory, since each index has to be rebuilt anyway and
+ * can hold the marks meanwhile. They are bits, which stay in cache where the items do not, and an
+ * item's new place is the number of marks before its own.
  */
 #include "forest.h"
+
+enum {
+    GROUP = 32
+};
+
+typedef struct __attribute__((may_alias)) {
+    uint32_t marks;  /* for GROUP items in a row */
+    uint32_t before; /* how many are marked in earlier groups */
+} MarkGroup;
 
 typedef struct {
     const Forest *forest;
@@ -10,8 +20,22 @@ typedef struct {
     bool can_grow;
 } Marker;
 
-static uint32_t *mark_of(const Forest *forest, Id id) {
-    return (id & LEAF_FLAG ? forest->leaves : forest->branches).slots + (id & PLACE_MASK);
+static MarkGroup *group_of(const Forest *forest, Id id) {
+    const Shelf *shelf = id & LEAF_FLAG ? &forest->leaves : &forest->branches;
+    return (MarkGroup *)shelf->slots + (id & PLACE_MASK) / GROUP;
+}
+
+static uint32_t bit_of(Id id) {
+    return UINT32_C(1) << id % GROUP;
+}
+
+static bool is_marked(const Forest *forest, Id id) {
+    return group_of(forest, id)->marks & bit_of(id);
+}
+
+static void clear_marks(const Shelf *shelf) {
+    memset(shelf->slots, 0, shelf->capacity / GROUP * sizeof(MarkGroup));
+    ((MarkGroup *)shelf->slots)->marks = bit_of(EMPTY);
 }
 
 /* The rest of a question's children are plain numbers. */
@@ -20,11 +44,10 @@ static int linked_children(const Branch *branch) {
 }
 
 static void mark(Marker *marker, Id id) {
-    uint32_t *marked = mark_of(marker->forest, id);
-    if (id == EMPTY || *marked) {
+    if (is_marked(marker->forest, id)) {
         return;
     }
-    *marked = 1;
+    group_of(marker->forest, id)->marks |= bit_of(id);
     if (id & LEAF_FLAG) {
         marker->leaves++;
         return;
@@ -51,12 +74,12 @@ static bool has_room(const Marker *marker) {
 /* After the roots come the results that were reused, and then those of the squares kept so far.
  * Each go from the newest down, while there is room. */
 static void mark_all(const Forest *forest, const Id *roots, size_t count) {
-    memset(forest->branches.slots, 0, forest->branches.count * sizeof(uint32_t));
-    memset(forest->leaves.slots, 0, forest->leaves.count * sizeof(uint32_t));
+    clear_marks(&forest->branches);
+    clear_marks(&forest->leaves);
     size_t doubled = 2 * forest_bytes(forest);
-    Marker marker = {forest, 0, 0,
-                     doubled <= FOREST_MAX_BYTES &&
-                         doubled <= budget_available(forest->work->budget)};
+    Marker marker = {.forest = forest};
+    marker.can_grow =
+        doubled <= FOREST_MAX_BYTES && doubled <= budget_available(forest->work->budget);
     for (size_t i = 0; i < count; i++) {
         mark_with_result(&marker, roots[i]);
     }
@@ -66,31 +89,38 @@ static void mark_all(const Forest *forest, const Id *roots, size_t count) {
         }
     }
     for (Id id = forest->branches.count - 1; id > 0 && has_room(&marker); id--) {
-        if (*mark_of(forest, id)) {
+        if (is_marked(forest, id)) {
             mark_with_result(&marker, id);
         }
     }
 }
 
-static void compact(Shelf *shelf, Id flag) {
-    uint32_t kept = 1;
-    for (uint32_t place = 1; place < shelf->count; place++) {
-        if (shelf->slots[place]) {
-            memmove((char *)shelf->items + kept * shelf->item_size,
+static void compact(Shelf *shelf) {
+    MarkGroup *group = (MarkGroup *)shelf->slots;
+    uint32_t kept = 0;
+    for (uint32_t first = 0; first < shelf->count; first += GROUP, group++) {
+        group->before = kept;
+        for (uint32_t rest = group->marks; rest; rest &= rest - 1) {
+            uint32_t place = first + __builtin_ctz(rest);
+            memmove((char *)shelf->items + kept++ * shelf->item_size,
                     (char *)shelf->items + place * shelf->item_size, shelf->item_size);
-            shelf->slots[place] = flag | kept++;
         }
     }
     shelf->count = kept;
 }
 
+static Id new_id(const Forest *forest, Id id) {
+    const MarkGroup *group = group_of(forest, id);
+    return (id & LEAF_FLAG) | (group->before + __builtin_popcount(group->marks & (bit_of(id) - 1)));
+}
+
 static void relink(const Forest *forest, Branch *branch) {
     for (int i = 0; i < linked_children(branch); i++) {
-        branch->quad.child[i] = *mark_of(forest, branch->quad.child[i]);
+        branch->quad.child[i] = new_id(forest, branch->quad.child[i]);
     }
-    Id old = branch->result & ID_MASK, moved = *mark_of(forest, old);
-    bool known = (branch->result & RESULT_KNOWN) && (moved != EMPTY || old == EMPTY);
-    branch->result = known ? RESULT_KNOWN | moved : 0;
+    Id result = branch->result & ID_MASK;
+    bool known = (branch->result & RESULT_KNOWN) && is_marked(forest, result);
+    branch->result = known ? RESULT_KNOWN | new_id(forest, result) : 0;
 }
 
 /* A crowded shelf would be collected again and again for little gain. */
@@ -104,13 +134,13 @@ static bool reopen(Forest *forest, Shelf *shelf) {
 
 bool forest_collect(Forest *forest, Id *roots, size_t count) {
     mark_all(forest, roots, count);
-    compact(&forest->branches, 0);
-    compact(&forest->leaves, LEAF_FLAG);
+    compact(&forest->branches);
+    compact(&forest->leaves);
     for (Id id = 1; id < forest->branches.count; id++) {
         relink(forest, forest_branch(forest, id));
     }
     for (size_t i = 0; i < count; i++) {
-        roots[i] = *mark_of(forest, roots[i]);
+        roots[i] = new_id(forest, roots[i]);
     }
     forest->stalled = false;
     forest->may_grow = true;
