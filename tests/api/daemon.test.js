@@ -109,7 +109,10 @@ test('a port in use is refused by name, and health tells whether a daemon is wel
   assert.match(second.stderr, new RegExp(`^lifed: Port ${port} .* in use.*--port`));
   assert.equal((await lifed(['health'], { LIFED_PORT: port, LIFED_HOST: '0.0.0.0' })).code, 0);
 
-  const unwell = createServer((request, reply) => reply.writeHead(503).end()).listen(0, '127.0.0.1');
+  const unwell = createServer((request, reply) => reply.writeHead(503).end()).listen(
+    0,
+    '127.0.0.1',
+  );
   t.after(() => unwell.close());
   await once(unwell, 'listening');
   const verdict = await lifed(['health', '--port', String(unwell.address().port)]);
@@ -131,7 +134,7 @@ test('wrong usage exits with 2, and the docs name each option in the help', asyn
 });
 
 for (const signal of ['SIGTERM', 'SIGINT']) {
-  test(`${signal} answers waiting requests and closes viewers, whatever is under way`, async (t) => {
+  test(`${signal} answers waiting requests and closes viewers, under load`, async (t) => {
     const daemon = await start(t);
     const room = await createRoom(daemon, { board: { width: 512, height: 512 }, rule: 'B2/S' });
     await room.command('random', { seed: 1 });
@@ -159,20 +162,25 @@ for (const signal of ['SIGTERM', 'SIGINT']) {
   });
 }
 
+/** Each thread's CPU time and its count of context switches. */
+function activity({ pid }) {
+  const read = (task, file) => readFileSync(`/proc/${pid}/task/${task}/${file}`, 'utf8');
+  return readdirSync(`/proc/${pid}/task`)
+    .map((task) => [
+      read(task, 'stat').split(' ').slice(13, 15),
+      read(task, 'status').match(/ctxt.*/g),
+    ])
+    .join();
+}
+
 // ThreadSanitizer has a thread of its own, which never rests.
-test('a paused daemon with a viewer comes to rest', { skip: BINARY.includes('tsan') }, async (t) => {
+test('a paused daemon with a viewer rests', { skip: BINARY.includes('tsan') }, async (t) => {
   const daemon = await start(t);
   await call(daemon, 'POST', '/sessions/main/commands', { command: 'pause' });
   await (await watch(daemon, 'main')).frame();
-  const tasks = `/proc/${daemon.pid}/task`;
-  const activity = () =>
-    readdirSync(tasks)
-      .map((task) => readFileSync(`${tasks}/${task}/stat`, 'utf8').split(' ').slice(13, 15))
-      .concat(readdirSync(tasks).map((task) => readFileSync(`${tasks}/${task}/status`, 'utf8').match(/ctxt.*/g)))
-      .join();
   await until(async () => {
-    const before = activity();
+    const before = activity(daemon);
     await sleep(500);
-    return activity() === before;
+    return activity(daemon) === before;
   }, 'half a second in which no thread wakes');
 });

@@ -24,12 +24,15 @@ describe('HTTP', () => {
   after(() => daemon.stop());
   const get = (path, options) => fetch(daemon.url + path, options);
 
-  test('the page is served at the root, and for a session with its base one folder up', async () => {
+  test('the page is at the root, and at a session with its base one folder up', async () => {
     const page = readFileSync(join(ROOT, 'web/index.html'), 'utf8');
     const root = await get('/');
     assert.equal(await root.text(), page);
     assert.equal(root.headers.get('content-type'), 'text/html; charset=utf-8');
-    assert.match(root.headers.get('content-security-policy'), /^default-src 'none'; script-src 'self';/);
+    assert.match(
+      root.headers.get('content-security-policy'),
+      /^default-src 'none'; script-src 'self';/,
+    );
     assert.doesNotMatch(root.headers.get('content-security-policy'), /unsafe|\*/);
     const [head, tail] = page.split('<base href="./">');
     assert.equal(await (await get('/s/main?x=1')).text(), `${head}<base href="../">${tail}`);
@@ -154,7 +157,10 @@ describe('HTTP', () => {
     await room.command('random', { seed: 1 });
     const body = '{"command":"step","generations":1e15}';
     const path = `/api/v1/sessions/${room.id}/commands`;
-    const wire = await openWire(daemon, head('POST', path, { 'Content-Length': body.length }) + body);
+    const wire = await openWire(
+      daemon,
+      head('POST', path, { 'Content-Length': body.length }) + body,
+    );
     await until(async () => (await room.call('GET', '')).job);
     wire.socket.destroy();
     assert.equal((await room.command('pause')).job, null);
@@ -183,7 +189,9 @@ test('slow requests are cut off, but not long commands or quiet streams', async 
 });
 
 test('half-sent requests cannot shut others out', async (t) => {
-  const daemon = await startDaemon({ args: ['--max-connections', '8', '--request-timeout', '999'] });
+  const daemon = await startDaemon({
+    args: ['--max-connections', '8', '--request-timeout', '999'],
+  });
   t.after(() => daemon.stop());
   const wires = [];
   while (wires.length < 30) {

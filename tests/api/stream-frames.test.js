@@ -198,7 +198,7 @@ describe('frames', () => {
     ]);
   });
 
-  test('a JSON view with too many cells gets one error, then a key frame once they fit', async () => {
+  test('a JSON view of too many cells gets one error, and a key frame once they fit', async () => {
     const room = await createRoom(daemon);
     const watcher = await room.watch({ encoding: 'json' });
     await watcher.frame();

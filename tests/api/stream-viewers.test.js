@@ -78,7 +78,10 @@ describe('viewers', () => {
   });
 
   test('a stalled viewer holds up nobody, builds no queue, and ends on the newest', async () => {
-    const room = await createRoom(daemon, { rule: 'B1357/S1357', board: { width: 999, height: 999 } });
+    const room = await createRoom(daemon, {
+      rule: 'B1357/S1357',
+      board: { width: 999, height: 999 },
+    });
     await room.command('random', { seed: 1 });
     const [stalled, quick] = await Promise.all([room.watch(), room.watch()]);
     await stalled.frame();
@@ -174,7 +177,9 @@ describe('viewers', () => {
 
   test('revoking a link closes its streams alone, and deleting closes the rest', async () => {
     const room = await createRoom(daemon);
-    const links = await Promise.all([1, 2].map(() => room.call('POST', '/links', { role: 'viewer' })));
+    const links = await Promise.all(
+      [1, 2].map(() => room.call('POST', '/links', { role: 'viewer' })),
+    );
     const [revoked, kept] = await Promise.all(links.map((it) => room.watch({}, bearer(it.token))));
     await room.call('DELETE', `/links/${links[0].id}`);
     await room.command('step');

@@ -21,7 +21,8 @@ export class Torus {
     const next = new Uint8Array(now.length);
     for (let y = 0; y < height; y++) {
       const [up, row, down] = [y + height - 1, y, y + 1].map((each) => (each % height) * width);
-      const column = (x) => now[up + (x % width)] + now[row + (x % width)] + now[down + (x % width)];
+      const column = (x) =>
+        now[up + (x % width)] + now[row + (x % width)] + now[down + (x % width)];
       for (let x = 0; x < width; x++) {
         const neighbours = column(x + width - 1) + column(x) + column(x + 1) - now[row + x];
         next[row + x] = neighbours === 3 || (neighbours === 2 && now[row + x]) ? 1 : 0;

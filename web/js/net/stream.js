@@ -60,7 +60,12 @@ function normalise({ scale = 0, layer = 'live', states = 3, ...region }) {
  */
 function tilesOf({ x, y, width, height, scale, layer, states }) {
   const edges = [x, y, x + width - 1, y + height - 1];
-  return [edges.map((edge) => Math.floor(edge / TILE_SIZE / 2 ** scale)), scale, layer, states].join();
+  return [
+    edges.map((edge) => Math.floor(edge / TILE_SIZE / 2 ** scale)),
+    scale,
+    layer,
+    states,
+  ].join();
 }
 
 /** @param {string} text */
