@@ -14,7 +14,9 @@ const TARGET_MS = 8;
 /** A key frame, then a delta for each following generation, in base64. */
 async function capture(session, generation) {
   await session.run({ command: 'seek', generation });
-  const socket = new WebSocket(`${session.daemon.url.replace('http', 'ws')}/api/v1/sessions/${session.id}/stream`);
+  const socket = new WebSocket(
+    `${session.daemon.url.replace('http', 'ws')}/api/v1/sessions/${session.id}/stream`,
+  );
   const frames = [];
   socket.on('message', (data, binary) => binary && frames.push(data.toString('base64')));
   for (let count = 1; count <= FRAMES; count++) {
@@ -30,9 +32,16 @@ async function replay({ frames, size, colours }) {
   const { FrameDecoder } = await import('/js/core/frame.js');
   const { Projection } = await import('/js/render/projection.js');
   const { WorldPainter } = await import('/js/render/world.js');
-  const context = Object.assign(document.createElement('canvas'), size).getContext('2d', { alpha: false });
+  const context = Object.assign(document.createElement('canvas'), size).getContext('2d', {
+    alpha: false,
+  });
   const projection = new Projection({ x: size.width / 2, y: size.height / 2, zoom: 1 }, size, 1);
-  const scene = { look: { colours, states: 2 }, board: { ...size, edges: 'torus' }, grid: true, surround: '#000000' };
+  const scene = {
+    look: { colours, states: 2 },
+    board: { ...size, edges: 'torus' },
+    grid: true,
+    surround: '#000000',
+  };
   const [decoder, painter, times] = [new FrameDecoder(), new WorldPainter(), []];
   for (const frame of frames) {
     const bytes = Uint8Array.from(atob(frame), (character) => character.charCodeAt(0));
@@ -50,7 +59,11 @@ async function replay({ frames, size, colours }) {
 const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
 try {
   await new Session(daemon, 'main').run({ command: 'pause' });
-  const session = await Session.create(daemon, { board: SIZE }, { command: 'random', density: 0.5, seed: 1 });
+  const session = await Session.create(
+    daemon,
+    { board: SIZE },
+    { command: 'random', density: 0.5, seed: 1 },
+  );
   const page = await browser.newPage({ bypassCSP: true });
   await page.goto(`${daemon.url}/healthz`);
   const medians = [];

@@ -10,16 +10,25 @@ import { eventually, Session } from './session.js';
 
 /** Shows the cells from (0, 0) to (39, 29), clear of the toolbars. */
 export const CAMERA = { x: 20, y: 15, zoom: 10 };
-export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+export const PHONE = {
+  viewport: { width: 390, height: 844 },
+  hasTouch: true,
+  isMobile: true,
+  deviceScaleFactor: 2,
+};
 
 /** Runs in the page: the colour in the middle of each cell of a region. */
 export function readColours({ selector, region, camera }) {
   const canvas = document.querySelector(selector);
   const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-  const pixel = (cell, centre, length) => Math.floor(length / 2 + (cell + 0.5 - centre) * camera.zoom * devicePixelRatio);
+  const pixel = (cell, centre, length) =>
+    Math.floor(length / 2 + (cell + 0.5 - centre) * camera.zoom * devicePixelRatio);
   return Array.from({ length: region.height }, (_, row) =>
     Array.from({ length: region.width }, (_, column) => {
-      const at = 4 * (pixel(region.y + row, camera.y, canvas.height) * canvas.width + pixel(region.x + column, camera.x, canvas.width));
+      const at =
+        4 *
+        (pixel(region.y + row, camera.y, canvas.height) * canvas.width +
+          pixel(region.x + column, camera.x, canvas.width));
       return `#${[...data.subarray(at, at + 3)].map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
     }),
   );
@@ -27,7 +36,12 @@ export function readColours({ selector, region, camera }) {
 
 /** Colours as the rows that `marks` gives. */
 export function asMarks(rows, colours) {
-  const letters = { [colours.new]: 'N', [colours.survivor]: 'S', [colours.dead]: 'd', [colours.background]: '.' };
+  const letters = {
+    [colours.new]: 'N',
+    [colours.survivor]: 'S',
+    [colours.dead]: 'd',
+    [colours.background]: '.',
+  };
   return rows.map((row) => row.map((colour) => letters[colour] ?? '?').join(''));
 }
 
@@ -46,7 +60,8 @@ class Tab {
     });
   }
 
-  connected = () => this.page.locator('body[data-connection=open] .faces .avatar').first().waitFor();
+  connected = () =>
+    this.page.locator('body[data-connection=open] .faces .avatar').first().waitFor();
   button = (name) => this.page.getByRole('button', { name, exact: typeof name === 'string' });
   field = (name) => this.page.getByLabel(name, { exact: true }).locator('visible=true');
   sees = (text) => this.page.getByText(text).locator('visible=true').first().waitFor();
@@ -66,7 +81,10 @@ class Tab {
   async pixelOf(x, y) {
     const box = await this.page.locator('canvas.overlay').boundingBox();
     const { camera } = this;
-    return [box.x + box.width / 2 + (x + 0.5 - camera.x) * camera.zoom, box.y + box.height / 2 + (y + 0.5 - camera.y) * camera.zoom];
+    return [
+      box.x + box.width / 2 + (x + 0.5 - camera.x) * camera.zoom,
+      box.y + box.height / 2 + (y + 0.5 - camera.y) * camera.zoom,
+    ];
   }
 
   async point(x, y) {
@@ -110,29 +128,49 @@ class Tab {
   }
 
   async drop(name, bytes) {
-    await this.page.evaluate(([fileName, content]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(content)], fileName));
-      document.querySelector('canvas.overlay').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    }, [name, [...Buffer.from(bytes)]]);
+    await this.page.evaluate(
+      ([fileName, content]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(content)], fileName));
+        document
+          .querySelector('canvas.overlay')
+          .dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [name, [...Buffer.from(bytes)]],
+    );
   }
 
   async download(...names) {
-    const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(...names)]);
+    const [download] = await Promise.all([
+      this.page.waitForEvent('download'),
+      this.press(...names),
+    ]);
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 
   async assertAccessible() {
     if (await this.page.evaluate('typeof axe === "undefined"')) {
-      await this.page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+      await this.page.evaluate(
+        readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'),
+      );
     }
     const { violations } = await this.page.evaluate('axe.run({ resultTypes: ["violations"] })');
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => `${node.html} ${node.failureSummary}`)}`), []);
+    const serious = violations.filter(
+      ({ impact }) => impact === 'serious' || impact === 'critical',
+    );
+    assert.deepEqual(
+      serious.map(
+        ({ id, nodes }) => `${id}: ${nodes.map((node) => `${node.html} ${node.failureSummary}`)}`,
+      ),
+      [],
+    );
   }
 }
 
-/** A group of tests with one daemon and one browser. Any console error fails the test that caused it. */
+/**
+ * A group of tests with one daemon and one browser. Any console error fails the test that caused
+ * it.
+ */
 export function suite(title, daemonOptions, define) {
   describe(title, () => {
     const tabs = [];
@@ -141,18 +179,37 @@ export function suite(title, daemonOptions, define) {
       daemon: null,
       create: (fields, ...commands) => Session.create(site.daemon, fields, ...commands),
 
-      /** Each tab is a separate visitor. With a `url` it does not wait for the stream, and with null it stays blank. */
-      async open(session, { camera = CAMERA, token = site.daemon.token, name, firstVisit, url, ...device } = {}) {
+      /**
+       * Each tab is a separate visitor. With a `url` it does not wait for the stream, and with null
+       * it stays blank.
+       */
+      async open(
+        session,
+        { camera = CAMERA, token = site.daemon.token, name, firstVisit, url, ...device } = {},
+      ) {
         const permissions = ['clipboard-read', 'clipboard-write'];
-        const context = await browser.newContext({ viewport: { width: 1100, height: 720 }, permissions, ...device });
-        await context.addInitScript((preferences) => {
-          if (location.protocol === 'http:') localStorage['lifed:/:preferences'] ??= JSON.stringify(preferences);
-        }, { name, welcomed: !firstVisit });
+        const context = await browser.newContext({
+          viewport: { width: 1100, height: 720 },
+          permissions,
+          ...device,
+        });
+        await context.addInitScript(
+          (preferences) => {
+            if (location.protocol === 'http:')
+              localStorage['lifed:/:preferences'] ??= JSON.stringify(preferences);
+          },
+          { name, welcomed: !firstVisit },
+        );
         const tab = new Tab(await context.newPage(), session, camera);
         tabs.push(tab);
         if (url === null) return tab;
-        const fragment = [token && `token=${token}`, camera && `at=${camera.x},${camera.y},${camera.zoom}`];
-        await tab.page.goto(url ?? `${site.daemon.url}/s/${session.id}#${fragment.filter(Boolean).join('&')}`);
+        const fragment = [
+          token && `token=${token}`,
+          camera && `at=${camera.x},${camera.y},${camera.zoom}`,
+        ];
+        await tab.page.goto(
+          url ?? `${site.daemon.url}/s/${session.id}#${fragment.filter(Boolean).join('&')}`,
+        );
         if (!url) await tab.connected();
         return tab;
       },

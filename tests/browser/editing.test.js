@@ -35,7 +35,10 @@ suite('Editing', {}, (site) => {
   });
 
   it('drawing works while playing, and stops at the edge of the board', async () => {
-    const session = await site.create({ rule: 'B/S012345678', board: { width: 20, height: 20, edges: 'dead' } }, { command: 'play' });
+    const session = await site.create(
+      { rule: 'B/S012345678', board: { width: 20, height: 20, edges: 'dead' } },
+      { command: 'play' },
+    );
     const tab = await site.open(session);
     await tab.drag([15, 3], [30, 3]);
     await session.holds(row(15, 19, 3));
@@ -49,7 +52,10 @@ suite('Editing', {}, (site) => {
     await tab.drag([5, 5], [7, 7]);
     await tab.keys.press('Control+C');
     await tab.sees('Copied the selection as RLE.');
-    assert.equal(await tab.page.evaluate(() => navigator.clipboard.readText()), 'x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n');
+    assert.equal(
+      await tab.page.evaluate(() => navigator.clipboard.readText()),
+      'x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n',
+    );
     await tab.drag([6, 6], [16, 11]);
     await tab.shows(['.N.', '..N', 'NNN'], 15, 10);
     await session.holds(at(GLIDER, 15, 10));
@@ -66,7 +72,18 @@ suite('Editing', {}, (site) => {
     await tab.keys.press('Control+V');
     await tab.sees('Click to place');
     await tab.drag([31, 21]);
-    await session.holds(at([[0, 0], [1, 1], [0, 2], [1, 2]], 30, 20));
+    await session.holds(
+      at(
+        [
+          [0, 0],
+          [1, 1],
+          [0, 2],
+          [1, 2],
+        ],
+        30,
+        20,
+      ),
+    );
     await tab.drag([0, 0], [19, 9]);
     await tab.press('Random fill');
     await until(async () => (await session.read()).population > 20);
@@ -83,10 +100,14 @@ suite('Editing', {}, (site) => {
     await tab.sees('Click to place');
     for (const key of ['x', 'r', 'y', 'r', 'r']) await tab.keys.press(key);
     await tab.point(11, 11);
-    const { colours: { new: born } } = await session.read();
+    const {
+      colours: { new: born },
+    } = await session.read();
     const ghost = await until(async () => {
       const rows = await tab.colours({ x: 10, y: 10, width: 3, height: 3 }, 'canvas.overlay');
-      const cells = rows.flatMap((colours, y) => colours.flatMap((colour, x) => (colour === born ? [[x + 10, y + 10]] : [])));
+      const cells = rows.flatMap((colours, y) =>
+        colours.flatMap((colour, x) => (colour === born ? [[x + 10, y + 10]] : [])),
+      );
       return cells.length === 5 && cells;
     });
     await tab.drag([11, 11]);
@@ -112,6 +133,7 @@ suite('Editing', {}, (site) => {
     const tab = await site.open(session);
     await tab.drop('glider.cells.gz', gzipSync('.O.\n..O\nOOO\n'));
     await session.holds(at(GLIDER, 3, 3));
+    await tab.button('Remove the edges').waitFor();
     tab.expectedErrors = /status of 422/;
     await tab.drop('line.rle', 'x = 12, y = 1\n12o!');
     await tab.press('Open it on the plane');
@@ -140,9 +162,21 @@ suite('Editing', {}, (site) => {
     await act('Reset to the template');
     await session.holds(glider);
 
-    const block = [[0, 0], [1, 0], [0, 1], [1, 1]];
-    await session.run([{ command: 'clear' }, { command: 'inject', cells: block }, { command: 'step' }]);
-    await session.run([{ command: 'inject', cells: at(block, 4, 4) }, { command: 'step', generations: 10 }]);
+    const block = [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+      [1, 1],
+    ];
+    await session.run([
+      { command: 'clear' },
+      { command: 'inject', cells: block },
+      { command: 'step' },
+    ]);
+    await session.run([
+      { command: 'inject', cells: at(block, 4, 4) },
+      { command: 'step', generations: 10 },
+    ]);
     await act('Remove those older than');
     await session.holds(at(block, 4, 4));
     await tab.press('Board actions');
@@ -153,7 +187,16 @@ suite('Editing', {}, (site) => {
   });
 
   it('the rule is set by preset, checkbox or text, and the board asks before it crops', async () => {
-    const session = await site.create({}, { command: 'inject', cells: [[1, 1], [30, 1]] });
+    const session = await site.create(
+      {},
+      {
+        command: 'inject',
+        cells: [
+          [1, 1],
+          [30, 1],
+        ],
+      },
+    );
     const tab = await site.open(session);
     await tab.press('Rules', /^Seeds/);
     await session.has('rule', 'B2/S');
@@ -163,7 +206,10 @@ suite('Editing', {}, (site) => {
     tab.expectedErrors = /status of 422/;
     await eventually(() => tab.field('Rule').inputValue(), 'B2/S4');
     await tab.enter('Rule', 'Wibble');
-    await tab.page.locator('.toast.failed').getByText(/Wibble/).waitFor();
+    await tab.page
+      .locator('.toast.failed')
+      .getByText(/Wibble/)
+      .waitFor();
     await tab.enter('Rule', '23/3');
     await session.has('rule', 'B3/S23');
     await tab.field('Edges').selectOption('dead');
@@ -178,8 +224,12 @@ suite('Editing', {}, (site) => {
     const tab = await site.open(session);
     const save = (name) => tab.download('Open and export', name);
     for (const [name, pattern] of [
-      ['RLE', /bo\$2bo\$3o!/], ['Plaintext', /^OOO$/m], ['Life 1.06', /^#Life 1.06/], ['Macrocell', /^\[M2\]/],
-      ['CSV', /^0,1,0\r?\n0,0,1\r?\n1,1,1/], ['TSV', /^0\t1\t0/],
+      ['RLE', /bo\$2bo\$3o!/],
+      ['Plaintext', /^OOO$/m],
+      ['Life 1.06', /^#Life 1.06/],
+      ['Macrocell', /^\[M2\]/],
+      ['CSV', /^0,1,0\r?\n0,0,1\r?\n1,1,1/],
+      ['TSV', /^0\t1\t0/],
     ]) {
       assert.match(String((await save(name)).bytes), pattern);
     }

@@ -11,7 +11,10 @@ suite('For everyone', {}, (site) => {
     const devtools = await tab.page.context().newCDPSession(tab.page);
     const touch = async (type, ...cells) => {
       const points = await Promise.all(cells.map((cell) => tab.pixelOf(...cell)));
-      await devtools.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+      await devtools.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+      });
     };
     await touch('touchStart', [18, 15]);
     await touch('touchMove', [22, 15]);
@@ -31,13 +34,26 @@ suite('For everyone', {}, (site) => {
 
   it('at 390 px every control is on the screen and none covers another', async () => {
     for (const rule of ['B3/S23', 'Saga']) {
-      const tab = await site.open(await site.create({ rule, name: 'A rather long name for a session' }, { command: 'inject', cells: GLIDER }), PHONE);
+      const tab = await site.open(
+        await site.create(
+          { rule, name: 'A rather long name for a session' },
+          { command: 'inject', cells: GLIDER },
+        ),
+        PHONE,
+      );
       const hidden = await tab.page.locator('button:visible').evaluateAll((buttons) =>
-        buttons.filter((button) => {
-          const { left, right, top, bottom } = button.getBoundingClientRect();
-          const corners = [[left + 8, top + 8], [right - 8, bottom - 8]];
-          return !corners.every((corner) => button.contains(document.elementFromPoint(...corner)));
-        }).map((button) => button.ariaLabel ?? button.textContent),
+        buttons
+          .filter((button) => {
+            const { left, right, top, bottom } = button.getBoundingClientRect();
+            const corners = [
+              [left + 8, top + 8],
+              [right - 8, bottom - 8],
+            ];
+            return !corners.every((corner) =>
+              button.contains(document.elementFromPoint(...corner)),
+            );
+          })
+          .map((button) => button.ariaLabel ?? button.textContent),
       );
       assert.deepEqual(hidden, []);
       if (rule !== 'Saga') await tab.assertAccessible();
@@ -52,24 +68,52 @@ suite('For everyone', {}, (site) => {
     };
     while (!(await tab.page.locator('canvas.overlay:focus-visible').count())) await type('Tab');
     await type('ArrowRight Enter ArrowRight Enter ArrowRight Enter');
-    await session.holds([[20, 15], [21, 15], [22, 15]]);
-    await tab.page.locator('.readout[aria-live=polite]').getByText('Next it dies of loneliness.').waitFor();
+    await session.holds([
+      [20, 15],
+      [21, 15],
+      [22, 15],
+    ]);
+    await tab.page
+      .locator('.readout[aria-live=polite]')
+      .getByText('Next it dies of loneliness.')
+      .waitFor();
     await type('Shift+ArrowLeft Shift+ArrowLeft Alt+ArrowDown');
     await tab.shows(['...', 'NNN'], 20, 15);
     await type('Escape .');
-    await session.holds([[21, 15], [21, 16], [21, 17]]);
+    await session.holds([
+      [21, 15],
+      [21, 16],
+      [21, 17],
+    ]);
     await type('Control+z');
-    await session.holds([[20, 15], [21, 15], [22, 15]]);
+    await session.holds([
+      [20, 15],
+      [21, 15],
+      [22, 15],
+    ]);
     await type('Space');
     await session.has('running', true);
     await type('Space ?');
     await session.has('running', false);
-    await tab.page.getByRole('dialog', { name: 'Help' }).getByText('Move the cell cursor').waitFor();
+    await tab.page
+      .getByRole('dialog', { name: 'Help' })
+      .getByText('Move the cell cursor')
+      .waitFor();
     await tab.assertAccessible();
   });
 
   it('under reduced motion the picture changes fewer than three times a second, and ends true', async () => {
-    const session = await site.create({}, { command: 'inject', cells: [[0, 1], [1, 1], [2, 1]] });
+    const session = await site.create(
+      {},
+      {
+        command: 'inject',
+        cells: [
+          [0, 1],
+          [1, 1],
+          [2, 1],
+        ],
+      },
+    );
     const tab = await site.open(session, { url: null, reducedMotion: 'reduce' });
     await tab.page.clock.install({ time: 0 });
     await tab.page.goto(`${site.daemon.url}/s/${session.id}#at=20,15,10`);
@@ -94,7 +138,12 @@ suite('For everyone', {}, (site) => {
     const tab = await site.open(session, { firstVisit: true });
     await tab.press('Patterns');
     await tab.field('Search patterns').fill('glider gun');
-    const pairs = [['Patterns', 'Board actions'], ['Rules', /^Generation/], ['Colours', 'Open and export'], ['Inspect', /^Speed/]];
+    const pairs = [
+      ['Patterns', 'Board actions'],
+      ['Rules', /^Generation/],
+      ['Colours', 'Open and export'],
+      ['Inspect', /^Speed/],
+    ];
     for (const [index, [panel, menu]] of pairs.entries()) {
       if (index > 0) await tab.press(panel);
       await tab.press(menu);
@@ -105,6 +154,9 @@ suite('For everyone', {}, (site) => {
       await tab.keys.press('Escape');
     }
     await tab.press('Colours', 'Light');
-    await eventually(() => tab.page.locator('.topbar').evaluate((bar) => getComputedStyle(bar).backgroundColor), 'rgb(255, 255, 255)');
+    await eventually(
+      () => tab.page.locator('.topbar').evaluate((bar) => getComputedStyle(bar).backgroundColor),
+      'rgb(255, 255, 255)',
+    );
   });
 });

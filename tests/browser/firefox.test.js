@@ -8,27 +8,47 @@ import { Firefox, FIREFOX } from './firefox.js';
 import { at, marks, R_PENTOMINO, stepped } from './life.js';
 import { eventually, Session } from './session.js';
 
-it('Firefox shows the right pixels, draws, and opens a menu', { skip: !FIREFOX && 'Firefox is not installed' }, async () => {
-  const [daemon, firefox] = await Promise.all([startDaemon({ args: ['--token', 'secret'] }), Firefox.launch()]);
-  try {
-    const start = at(R_PENTOMINO, 20, 15);
-    const session = await Session.create(daemon, {}, { command: 'inject', cells: start }, { command: 'step', generations: 19 });
-    const { colours } = await session.read();
-    const region = { x: 0, y: 0, width: 40, height: 30 };
-    await firefox.open(`${daemon.url}/s/${session.id}#token=secret&at=20,15,10`);
-    await until(() => firefox.evaluate(() => document.body.dataset.connection === 'open'));
+it(
+  'Firefox shows the right pixels, draws, and opens a menu',
+  { skip: !FIREFOX && 'Firefox is not installed' },
+  async () => {
+    const [daemon, firefox] = await Promise.all([
+      startDaemon({ args: ['--token', 'secret'] }),
+      Firefox.launch(),
+    ]);
+    try {
+      const start = at(R_PENTOMINO, 20, 15);
+      const session = await Session.create(
+        daemon,
+        {},
+        { command: 'inject', cells: start },
+        { command: 'step', generations: 19 },
+      );
+      const { colours } = await session.read();
+      const region = { x: 0, y: 0, width: 40, height: 30 };
+      await firefox.open(`${daemon.url}/s/${session.id}#token=secret&at=20,15,10`);
+      await until(() => firefox.evaluate(() => document.body.dataset.connection === 'open'));
 
-    await firefox.click('[aria-label="Step forward"]');
-    const shown = async () => asMarks(await firefox.evaluate(readColours, { selector: 'canvas.world', region, camera: CAMERA }), colours);
-    await eventually(shown, marks(stepped(start, 20), stepped(start, 19), region));
+      await firefox.click('[aria-label="Step forward"]');
+      const shown = async () =>
+        asMarks(
+          await firefox.evaluate(readColours, { selector: 'canvas.world', region, camera: CAMERA }),
+          colours,
+        );
+      await eventually(shown, marks(stepped(start, 20), stepped(start, 19), region));
 
-    await firefox.click('[aria-label="Board actions"]');
-    await firefox.click('.popover:popover-open > div > hr + button');
-    await session.holds([]);
-    await firefox.drag('canvas.overlay', [5, 5], [25, 5]);
-    await session.holds([[20, 15], [21, 15], [22, 15]]);
-    assert.deepEqual(firefox.errors, []);
-  } finally {
-    await Promise.all([firefox.close(), daemon.stop()]);
-  }
-});
+      await firefox.click('[aria-label="Board actions"]');
+      await firefox.click('.popover:popover-open > div > hr + button');
+      await session.holds([]);
+      await firefox.drag('canvas.overlay', [5, 5], [25, 5]);
+      await session.holds([
+        [20, 15],
+        [21, 15],
+        [22, 15],
+      ]);
+      assert.deepEqual(firefox.errors, []);
+    } finally {
+      await Promise.all([firefox.close(), daemon.stop()]);
+    }
+  },
+);

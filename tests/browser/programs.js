@@ -6,7 +6,9 @@ import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
 export function findProgram(setting, ...names) {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
   return process.env[setting] ?? candidates.find(existsSync);
 }
 

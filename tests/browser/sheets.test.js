@@ -7,10 +7,17 @@ import { eventually } from './session.js';
 const SAGA_BOARD = { x: 0, y: 0, width: 50, height: 50 };
 
 suite('The three sheets and the Saga', {}, (site) => {
-  const openSaga = (session, options) => site.open(session, { camera: { x: 25, y: 25, zoom: 5 }, ...options });
+  const openSaga = (session, options) =>
+    site.open(session, { camera: { x: 25, y: 25, zoom: 5 }, ...options });
 
   it('pointing at a cell says what happens to it and why, and says less under other rules', async () => {
-    const plus = [[5, 4], [4, 5], [5, 5], [6, 5], [5, 6]];
+    const plus = [
+      [5, 4],
+      [4, 5],
+      [5, 5],
+      [6, 5],
+      [5, 6],
+    ];
     const session = await site.create({}, { command: 'inject', cells: [...plus, [15, 5]] });
     const tab = await site.open(session);
     const explains = async (cell, sentence) => {
@@ -38,7 +45,10 @@ suite('The three sheets and the Saga', {}, (site) => {
         const key = `${index % 6},${Math.floor(index / 6)}`;
         return (counts.get(key) ?? 0) + Number(self && GLIDER.map(String).includes(key));
       });
-      return eventually(async () => classes((await tab.colours({ x: 0, y: 0, ...torus })).flat()), classes(expected));
+      return eventually(
+        async () => classes((await tab.colours({ x: 0, y: 0, ...torus })).flat()),
+        classes(expected),
+      );
     };
     await tab.press('Neighbours');
     await showsCounts(false);
@@ -47,7 +57,11 @@ suite('The three sheets and the Saga', {}, (site) => {
   });
 
   it('the template takes drawing and a paste from Excel while Main runs, others see it, and Reset copies it in', async () => {
-    const session = await site.create({ rule: 'B/S012345678' }, { command: 'inject', cells: [[0, 0]] }, { command: 'play' });
+    const session = await site.create(
+      { rule: 'B/S012345678' },
+      { command: 'inject', cells: [[0, 0]] },
+      { command: 'play' },
+    );
     const [tab, other] = await Promise.all([site.open(session), site.open(session)]);
     await Promise.all([tab.press('Template'), other.press('Template')]);
     await tab.drag([2, 2], [4, 2]);
@@ -66,15 +80,31 @@ suite('The three sheets and the Saga', {}, (site) => {
     const session = await site.create({ rule: 'Saga' });
     const [player, watcher] = await Promise.all([openSaga(session), openSaga(session)]);
     await player.sees('Yifat Shaik, after a tutorial by FlyTech Videos');
-    await eventually(async () => new Set((await player.colours(SAGA_BOARD)).flat()), new Set(['#ffffff']));
+    await eventually(
+      async () => new Set((await player.colours(SAGA_BOARD)).flat()),
+      new Set(['#ffffff']),
+    );
     await player.press('Fill');
     await player.drag([20, 20]);
     await watcher.reads('.tally', '0 white2,496 blue4 pink');
     const reaction = async () => (await watcher.colours(SAGA_BOARD, 'canvas.reaction')).flat();
-    await eventually(async () => (await reaction()).flatMap((colour, index) => (colour === '#2f6fe4' ? [] : [index])), [0, 49, 2450, 2499]);
+    await eventually(
+      async () =>
+        (await reaction()).flatMap((colour, index) => (colour === '#2f6fe4' ? [] : [index])),
+      [0, 49, 2450, 2499],
+    );
     await player.press('Draw');
-    await eventually(async () => new Set((await player.colours(SAGA_BOARD)).flat()), new Set(['#2f6fe4']));
-    for (const corner of [[0, 0], [49, 0], [0, 49], [49, 49]]) await player.drag(corner);
+    await eventually(
+      async () => new Set((await player.colours(SAGA_BOARD)).flat()),
+      new Set(['#2f6fe4']),
+    );
+    for (const corner of [
+      [0, 0],
+      [49, 0],
+      [0, 49],
+      [49, 49],
+    ])
+      await player.drag(corner);
     await watcher.sees('REACTION is all blue, with a score of 2,496.');
     await eventually(async () => new Set(await reaction()), new Set(['#2f6fe4']));
     await watcher.sees('2,496 cells');
@@ -87,12 +117,18 @@ suite('The three sheets and the Saga', {}, (site) => {
     const tab = await openSaga(session);
     await tab.press('Pink');
     await tab.drag([1, 1], [2, 1]);
-    await session.holds([[1, 1, 2], [2, 1, 2]]);
+    await session.holds([
+      [1, 1, 2],
+      [2, 1, 2],
+    ]);
     await tab.field('pink to blue').fill('1');
     await tab.press('Rule change');
     await session.has('rule', 'Saga/3/2/3/1');
     await tab.press('Step forward');
-    await session.holds([[1, 1, 1], [2, 1, 1]]);
+    await session.holds([
+      [1, 1, 1],
+      [2, 1, 1],
+    ]);
     await tab.enter('Percentage of blue cells', 100);
     await tab.reads('.score', 'Score: 2,500 coloured cells');
     await tab.press('Reset');

@@ -16,19 +16,26 @@ process.on('exit', () => rmSync(data, { recursive: true, force: true }));
 
 /** Serves the daemon under /games/life/ and nothing outside it, as a reverse proxy would. */
 async function startProxy(port) {
-  const inner = (url) => (url.startsWith('/games/life/') ? url.slice('/games/life'.length) : '/outside');
+  const inner = (url) =>
+    url.startsWith('/games/life/') ? url.slice('/games/life'.length) : '/outside';
   const proxy = createServer((incoming, outgoing) => {
     const { method, headers, url } = incoming;
-    const forward = request({ host: '127.0.0.1', port, method, headers, path: inner(url) }, (reply) => {
-      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
-    });
+    const forward = request(
+      { host: '127.0.0.1', port, method, headers, path: inner(url) },
+      (reply) => {
+        reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
+      },
+    );
     incoming.pipe(forward.on('error', () => outgoing.destroy()));
   });
   proxy.on('upgrade', ({ url, headers }, socket) => {
     const upstream = connect(port, '127.0.0.1').on('error', () => socket.destroy());
     const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
     upstream.write(`GET ${inner(url)} HTTP/1.1\r\n${lines.join('')}\r\n`);
-    socket.on('error', () => upstream.destroy()).pipe(upstream).pipe(socket);
+    socket
+      .on('error', () => upstream.destroy())
+      .pipe(upstream)
+      .pipe(socket);
   });
   await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
   return `http://127.0.0.1:${proxy.address().port}/games/life/`;
@@ -59,16 +66,35 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
     const owner = await site.open(session, { camera });
     assert.doesNotMatch(owner.page.url(), /open-sesame/);
     await owner.press('Share', 'Make a view-only link');
-    const viewer = await site.open(session, { camera, url: await owner.field('View-only link').inputValue() });
+    const viewer = await site.open(session, {
+      camera,
+      url: await owner.field('View-only link').inputValue(),
+    });
     await viewer.connected();
     await viewer.shows(GLIDER_ROWS);
     await viewer.sees('View only');
-    const controls = await viewer.page.locator('button:enabled:visible, input:visible').evaluateAll((elements) =>
-      elements.map((element) => element.ariaLabel ?? element.dataset.tip ?? element.textContent),
-    );
+    const controls = await viewer.page
+      .locator('button:enabled:visible, input:visible')
+      .evaluateAll((elements) =>
+        elements.map((element) => element.ariaLabel ?? element.dataset.tip ?? element.textContent),
+      );
     assert.deepEqual(controls, [
-      'Rule and board', 'Main', 'Neighbours', 'Template', '2 viewers', 'Open and export', 'Help', 'Share',
-      'Select', 'Pan', 'Zoom out', 'View: 20 px', 'Zoom in', 'Fit', 'Colours', 'Inspect',
+      'Rule and board',
+      'Main',
+      'Neighbours',
+      'Template',
+      '2 viewers',
+      'Open and export',
+      'Help',
+      'Share',
+      'Select',
+      'Pan',
+      'Zoom out',
+      'View: 20 px',
+      'Zoom in',
+      'Fit',
+      'Colours',
+      'Inspect',
     ]);
     await viewer.drag([5, 5], [8, 5]);
     await viewer.keys.press('Space');
@@ -83,7 +109,11 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
     const session = await withGlider({ name: '<b>x</b>' });
     const { token } = await session.request('POST', '/links', { role: 'editor' });
     const owner = await site.open(session, { name: 'Owner' });
-    const guest = await site.open(session, { token, name: '<i>y</i>', camera: { x: 500, y: 300, zoom: 10 } });
+    const guest = await site.open(session, {
+      token,
+      name: '<i>y</i>',
+      camera: { x: 500, y: 300, zoom: 10 },
+    });
     await guest.reads('.title .name', '<b>x</b>');
     await guest.press('Step forward');
     await owner.reads('.activity', '<i>y</i> stepped forward');
@@ -95,7 +125,13 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
 
     owner.camera = guest.camera;
     await guest.point(490, 290);
-    await eventually(async () => (await owner.colours({ x: 492, y: 292, width: 3, height: 1 }, 'canvas.overlay')).flat().includes('#000000'), false);
+    await eventually(
+      async () =>
+        (await owner.colours({ x: 492, y: 292, width: 3, height: 1 }, 'canvas.overlay'))
+          .flat()
+          .includes('#000000'),
+      false,
+    );
 
     await owner.press('Fit');
     await eventually(() => owner.middleCell(), [1, 2]);
@@ -113,8 +149,12 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
   it('the lobby shows live thumbnails, and creates, renames, forks and deletes', async () => {
     const session = await withGlider({ name: 'Home' });
     const tab = await site.open(session);
-    const card = (name) => tab.page.locator('.card').filter({ has: tab.page.getByText(name, { exact: true }) });
-    const thumbnail = () => card('Home').locator('canvas').evaluate((canvas) => canvas.toDataURL());
+    const card = (name) =>
+      tab.page.locator('.card').filter({ has: tab.page.getByText(name, { exact: true }) });
+    const thumbnail = () =>
+      card('Home')
+        .locator('canvas')
+        .evaluate((canvas) => canvas.toDataURL());
     await tab.press('Sessions');
     await card('Home').getByRole('button', { name: 'Rename' }).click();
     await tab.enter('Name', '<u>Home</u>');
@@ -128,7 +168,11 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
     await card('Home').getByRole('button', { name: 'Fork' }).click();
     await eventually(() => tab.page.locator('.card').count(), count + 1);
 
-    for (const [kind, field, expected] of [['A soup', 'running', true], ['A pattern', 'population', 36], ['The Saga', 'rule', 'Saga/3/2/3/3']]) {
+    for (const [kind, field, expected] of [
+      ['A soup', 'running', true],
+      ['A pattern', 'population', 36],
+      ['The Saga', 'rule', 'Saga/3/2/3/3'],
+    ]) {
       const from = tab.page.url();
       await tab.page.getByRole('dialog').getByRole('button', { name: 'New session' }).click();
       await tab.page.getByRole('radio', { name: kind }).check();
@@ -148,12 +192,16 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
   it('the page works under a proxy’s sub-path', async () => {
     const session = await withGlider();
     const base = await startProxy(site.daemon.port);
-    const tab = await site.open(session, { url: `${base}s/${session.id}#token=open-sesame&at=20,15,10` });
+    const tab = await site.open(session, {
+      url: `${base}s/${session.id}#token=open-sesame&at=20,15,10`,
+    });
     await tab.connected();
     await tab.press('Got it', 'Step forward');
     await tab.shows(['.d.', 'N.S', 'dSS', '.N.']);
     await tab.press('Share', 'Make an edit link');
-    assert.ok((await tab.field('Edit link').inputValue()).startsWith(`${base}s/${session.id}#token=`));
+    assert.ok(
+      (await tab.field('Edit link').inputValue()).startsWith(`${base}s/${session.id}#token=`),
+    );
   });
 
   it('a lost connection is shown, and mends itself across a restart of the daemon', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { until } from '../support/daemon.js';
-import { suite } from './driver.js';
+import { asMarks, suite } from './driver.js';
 import { at, GLIDER, marks, R_PENTOMINO, stepped } from './life.js';
 import { eventually, Session } from './session.js';
 
@@ -11,7 +11,11 @@ const WHOLE = { x: 0, y: 0, ...TORUS };
 suite('Watching and moving', {}, (site) => {
   it('a first visit opens on main, running, filling the window, with the rules explained once', async () => {
     const main = new Session(site.daemon, 'main');
-    const tab = await site.open(main, { url: site.daemon.link, firstVisit: true, viewport: { width: 1440, height: 800 } });
+    const tab = await site.open(main, {
+      url: site.daemon.link,
+      firstVisit: true,
+      viewport: { width: 1440, height: 800 },
+    });
     await tab.sees('an empty cell with exactly three is born');
     const first = await tab.textOf('.generation');
     await until(async () => (await tab.textOf('.generation')) !== first);
@@ -27,11 +31,16 @@ suite('Watching and moving', {}, (site) => {
   it('two pages show the same, right pixels as either of them or a script drives the session', async () => {
     const session = await site.create({ board: TORUS }, { command: 'random', seed: 7 });
     const soup = await session.cells();
-    const tabs = await Promise.all([site.open(session), site.open(session, { deviceScaleFactor: 2 })]);
+    const tabs = await Promise.all([
+      site.open(session),
+      site.open(session, { deviceScaleFactor: 2 }),
+    ]);
     const bothShow = async (generation) => {
       const now = stepped(soup, generation, TORUS);
       for (const tab of tabs) {
-        await tab.shows(marks(now, generation > 0 ? stepped(soup, generation - 1, TORUS) : [], WHOLE));
+        await tab.shows(
+          marks(now, generation > 0 ? stepped(soup, generation - 1, TORUS) : [], WHOLE),
+        );
         await tab.reads('.generation', String(generation));
         await tab.reads('.population', String(now.length));
       }
@@ -56,14 +65,32 @@ suite('Watching and moving', {}, (site) => {
   });
 
   it('two states hides the marks, and a rule of many states shows a ramp', async () => {
-    const session = await site.create({}, { command: 'inject', cells: [[0, 1], [1, 1], [2, 1]] }, { command: 'step' });
+    const session = await site.create(
+      {},
+      {
+        command: 'inject',
+        cells: [
+          [0, 1],
+          [1, 1],
+          [2, 1],
+        ],
+      },
+      { command: 'step' },
+    );
     const tab = await site.open(session);
     await tab.shows(['.N.', 'dSd', '.N.']);
     await tab.press('Colours');
     await tab.page.getByRole('switch', { name: 'Two states' }).check();
     await tab.shows(['.S.', '.S.', '.S.']);
-    await session.run([{ command: 'clear' }, { command: 'rule', rule: '/2/6' }, { command: 'inject', cells: [0, 1, 2, 3, 4].map((x) => [x, 0, x + 1]) }]);
-    await eventually(async () => new Set((await tab.colours({ x: 0, y: 0, width: 6, height: 1 }))[0]).size, 6);
+    await session.run([
+      { command: 'clear' },
+      { command: 'rule', rule: '/2/6' },
+      { command: 'inject', cells: [0, 1, 2, 3, 4].map((x) => [x, 0, x + 1]) },
+    ]);
+    await eventually(
+      async () => new Set((await tab.colours({ x: 0, y: 0, width: 6, height: 1 }))[0]).size,
+      6,
+    );
   });
 
   it('the wheel zooms about the pointer, a drag pans, and no cell size touches the cells', async () => {
@@ -72,7 +99,10 @@ suite('Watching and moving', {}, (site) => {
     const { revision } = await session.read();
     await tab.press(/^View/);
     for (const zoom of [1, 2, 3, 5, 6, 20, 40, 10]) {
-      await tab.page.getByRole('group', { name: 'Cell size in pixels' }).getByText(String(zoom), { exact: true }).click();
+      await tab.page
+        .getByRole('group', { name: 'Cell size in pixels' })
+        .getByText(String(zoom), { exact: true })
+        .click();
       tab.camera = { ...tab.camera, zoom };
       await tab.shows(['.N.', '..N', 'NNN'], 19, 14);
     }
@@ -90,18 +120,52 @@ suite('Watching and moving', {}, (site) => {
     assert.equal((await session.read()).revision, revision);
   });
 
+  it('a pan finds cells waiting, even while the daemon says nothing', async () => {
+    const session = await site.create(
+      {},
+      { command: 'inject', cells: [...GLIDER, ...at(GLIDER, 85, 10)] },
+    );
+    const tab = await site.open(session);
+    await tab.shows(['.N.', '..N', 'NNN']);
+    const { colours } = await session.read();
+    await tab.press('Pan');
+    process.kill(site.daemon.pid, 'SIGSTOP');
+    try {
+      await tab.drag([50, 5], [10, 5]);
+      tab.camera = { ...tab.camera, x: 60 };
+      const shown = async () =>
+        asMarks(await tab.colours({ x: 85, y: 10, width: 3, height: 3 }), colours);
+      await eventually(shown, ['.N.', '..N', 'NNN']);
+    } finally {
+      process.kill(site.daemon.pid, 'SIGCONT');
+    }
+  });
+
   it('Fit shows a pattern millions of cells wide, and Follow keeps up with a glider', async () => {
-    const session = await site.create({}, { command: 'inject', cells: [...GLIDER, ...at(GLIDER, 8_000_000, 0)] });
+    const session = await site.create(
+      {},
+      { command: 'inject', cells: [...GLIDER, ...at(GLIDER, 8_000_000, 0)] },
+    );
     const tab = await site.open(session, { reducedMotion: 'reduce' });
     await tab.press('Fit');
     assert.match(await tab.textOf('.zoom-level'), /^1:\d/);
-    await eventually(() => tab.page.evaluate(() => {
-      const canvas = document.querySelector('canvas.world');
-      const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-      const sides = new Set();
-      pixels.forEach((pixel, index) => pixel !== pixels[0] && sides.add(Math.floor((5 * (index % canvas.width)) / canvas.width)));
-      return [...sides].sort();
-    }), [0, 4]);
+    await eventually(
+      () =>
+        tab.page.evaluate(() => {
+          const canvas = document.querySelector('canvas.world');
+          const pixels = new Uint32Array(
+            canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer,
+          );
+          const sides = new Set();
+          pixels.forEach(
+            (pixel, index) =>
+              pixel !== pixels[0] &&
+              sides.add(Math.floor((5 * (index % canvas.width)) / canvas.width)),
+          );
+          return [...sides].sort();
+        }),
+      [0, 4],
+    );
 
     await session.run([{ command: 'clear' }, { command: 'inject', cells: GLIDER }]);
     await tab.reads('.population', '5');
@@ -122,9 +186,23 @@ suite('Watching and moving', {}, (site) => {
 
   it('scrubbing moves everyone, Forward replays recorded edits, and the page asks before dropping them', async () => {
     const start = at(R_PENTOMINO, 10, 10);
-    const block = at([[0, 0], [1, 0], [0, 1], [1, 1]], 35, 25);
-    const session = await site.create({}, { command: 'inject', cells: start }, { command: 'step', generations: 11 },
-      { command: 'inject', cells: block }, { command: 'step', generations: 9 });
+    const block = at(
+      [
+        [0, 0],
+        [1, 0],
+        [0, 1],
+        [1, 1],
+      ],
+      35,
+      25,
+    );
+    const session = await site.create(
+      {},
+      { command: 'inject', cells: start },
+      { command: 'step', generations: 11 },
+      { command: 'inject', cells: block },
+      { command: 'step', generations: 9 },
+    );
     const [tab, other] = await Promise.all([site.open(session), site.open(session)]);
     await tab.field('Timeline').click();
     await other.reads('.generation', '10');
@@ -145,7 +223,10 @@ suite('Watching and moving', {}, (site) => {
   });
 
   it('a long step shows its progress and can be cancelled', async () => {
-    const session = await site.create({ board: { width: 1024, height: 1024 }, rule: 'B2/S' }, { command: 'random', seed: 1 });
+    const session = await site.create(
+      { board: { width: 1024, height: 1024 }, rule: 'B2/S' },
+      { command: 'random', seed: 1 },
+    );
     const tab = await site.open(session);
     await tab.press(/^Generation/);
     await tab.enter('Generations to jump', 1e9);
@@ -174,14 +255,20 @@ suite('Watching and moving', {}, (site) => {
     const tab = await site.open(session, { reducedMotion: 'reduce' });
     await tab.press('Inspect', 'Analyse');
     await tab.sees('It is a c/4 diagonal spaceship of period 4, heading down and right.');
-    await session.run([{ command: 'clear' }, { command: 'inject', cells: R_PENTOMINO }, { command: 'speed', step: 100 }]);
+    await session.run([
+      { command: 'clear' },
+      { command: 'inject', cells: R_PENTOMINO },
+      { command: 'speed', step: 100 },
+    ]);
     await tab.press('Play until stable');
     await tab.sees('Paused. It settles at generation 1,103');
     await tab.press('Take a census');
     await tab.button(/^block xs4_33 8$/i).waitFor();
     await tab.press(/^loaf xs7_2596 1$/i);
     const [x, y] = await tab.middleCell();
-    const near = (await session.cells()).filter((cell) => Math.abs(cell[0] - x + 0.5) < 2 && Math.abs(cell[1] - y + 0.5) < 2);
+    const near = (await session.cells()).filter(
+      (cell) => Math.abs(cell[0] - x + 0.5) < 2 && Math.abs(cell[1] - y + 0.5) < 2,
+    );
     assert.equal(near.length, 7);
   });
 });

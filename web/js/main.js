@@ -36,11 +36,18 @@ async function start() {
   const sessions = (await api.get('sessions')).sessions;
   const session = sessions.find((each) => each.id === (id ?? 'main')) ?? (id ? null : sessions[0]);
   if (!session) {
-    openLobby({ api, role: me.role, flashSafe: preferences.flashSafe, note: id ? `There is no session called “${id}”.` : undefined });
+    openLobby({
+      api,
+      role: me.role,
+      flashSafe: preferences.flashSafe,
+      note: id ? `There is no session called “${id}”.` : undefined,
+    });
     return;
   }
 
-  const store = new Store(initialState({ session, role: me.role, tokenRequired: me.token_required, preferences }));
+  const store = new Store(
+    initialState({ session, role: me.role, tokenRequired: me.token_required, preferences }),
+  );
   const parts = { store, api, lens: new Lens(store, camera), commands: new Commands(store, api) };
   const app = { ...parts, room: new Room(parts) };
   mountShell(app);
@@ -48,10 +55,14 @@ async function start() {
   keepReadingsFresh(app);
 }
 
-// Opening another link to the same session changes only the fragment, which reloads nothing by itself.
+// Another link to the same session changes only the fragment, which alone would reload nothing.
 addEventListener('hashchange', () => location.reload());
 
 start().catch((error) => {
   const retry = button('Try again', () => location.reload(), { primary: true });
-  openDialog({ title: 'lifed could not start', fixed: true }, h('p', {}, errorText(error)), h('div.actions', {}, retry));
+  openDialog(
+    { title: 'lifed could not start', fixed: true },
+    h('p', {}, errorText(error)),
+    h('div.actions', {}, retry),
+  );
 });

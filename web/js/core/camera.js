@@ -16,7 +16,11 @@ export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /** @param {Camera} camera @returns {Camera} */
 export function limited({ x, y, zoom }) {
-  return { x: clamp(x, -REACH, REACH), y: clamp(y, -REACH, REACH), zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM) };
+  return {
+    x: clamp(x, -REACH, REACH),
+    y: clamp(y, -REACH, REACH),
+    zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM),
+  };
 }
 
 /** @param {Camera} camera @param {Size} size @param {Point} pixel @returns {Point} */
@@ -38,21 +42,38 @@ export function toScreen(camera, size, point) {
 /** @param {Point} point @returns {Point} */
 export const cellOf = ({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) });
 
-/** Every cell that shows, even in part. @param {Camera} camera @param {Size} size @returns {Region} */
+/**
+ * Every cell that shows, even in part.
+ * @param {Camera} camera
+ * @param {Size} size
+ * @returns {Region}
+ */
 export function visibleRegion(camera, size) {
   const { x, y } = cellOf(toWorld(camera, size, { x: 0, y: 0 }));
   const end = toWorld(camera, size, { x: size.width, y: size.height });
-  return { x, y, width: Math.max(1, Math.ceil(end.x) - x), height: Math.max(1, Math.ceil(end.y) - y) };
+  return {
+    x,
+    y,
+    width: Math.max(1, Math.ceil(end.x) - x),
+    height: Math.max(1, Math.ceil(end.y) - y),
+  };
 }
 
 /** @param {Camera} camera @param {number} dx @param {number} dy In pixels. @returns {Camera} */
 export function panned(camera, dx, dy) {
-  return limited({ x: camera.x - dx / camera.zoom, y: camera.y - dy / camera.zoom, zoom: camera.zoom });
+  return limited({
+    x: camera.x - dx / camera.zoom,
+    y: camera.y - dy / camera.zoom,
+    zoom: camera.zoom,
+  });
 }
 
 /**
  * The camera at `zoom` that keeps the same point of the world under `pixel`.
- * @param {Camera} camera @param {Size} size @param {Point} pixel @param {number} zoom
+ * @param {Camera} camera
+ * @param {Size} size
+ * @param {Point} pixel
+ * @param {number} zoom
  * @returns {Camera}
  */
 export function zoomedAbout(camera, size, pixel, zoom) {
@@ -66,17 +87,24 @@ export function zoomedAbout(camera, size, pixel, zoom) {
   });
 }
 
-/** The next preset size, and powers of two below them. @param {number} zoom @param {1 | -1} direction */
+/**
+ * The next preset size, and powers of two below them.
+ * @param {number} zoom
+ * @param {1 | -1} direction
+ */
 export function steppedZoom(zoom, direction) {
   const past = zoom * 1.01 ** direction;
-  if (past < 1) return 2 ** (direction > 0 ? Math.ceil(Math.log2(past)) : Math.floor(Math.log2(past)));
+  if (past < 1)
+    return 2 ** (direction > 0 ? Math.ceil(Math.log2(past)) : Math.floor(Math.log2(past)));
   if (direction > 0) return CELL_SIZES.find((size) => size > past) ?? MAX_ZOOM;
   return CELL_SIZES.findLast((size) => size < past) ?? 1;
 }
 
 /**
  * A camera part of the way between two. Whatever point both show at one pixel stays there.
- * @param {Camera} from @param {Camera} to @param {number} part
+ * @param {Camera} from
+ * @param {Camera} to
+ * @param {number} part
  * @returns {Camera}
  */
 export function between(from, to, part) {
@@ -87,11 +115,16 @@ export function between(from, to, part) {
 }
 
 /** @param {Region} region @returns {Point} */
-export const centreOf = (region) => ({ x: region.x + region.width / 2, y: region.y + region.height / 2 });
+export const centreOf = (region) => ({
+  x: region.x + region.width / 2,
+  y: region.y + region.height / 2,
+});
 
 /**
  * The camera that shows all of a region, with whole pixels a cell where that wastes little room.
- * @param {Region} region @param {Size} size @param {number} [closest]
+ * @param {Region} region
+ * @param {Size} size
+ * @param {number} [closest]
  * @returns {Camera}
  */
 export function fitted(region, size, closest = MAX_ZOOM) {
@@ -101,12 +134,16 @@ export function fitted(region, size, closest = MAX_ZOOM) {
 
 /** @param {Board | null} board @returns {Region | null} Null unless it is bounded both ways. */
 export function boardRegion(board) {
-  return board?.width && board.height ? { x: 0, y: 0, width: board.width, height: board.height } : null;
+  return board?.width && board.height
+    ? { x: 0, y: 0, width: board.width, height: board.height }
+    : null;
 }
 
 /**
  * Frames the live cells, or the board where they fill much of it or there are none.
- * @param {Board | null} board @param {Region | null} bounds @param {Size} size
+ * @param {Board | null} board
+ * @param {Region | null} bounds
+ * @param {Size} size
  * @returns {Camera}
  */
 export function framing(board, bounds, size) {
@@ -120,7 +157,9 @@ export function framing(board, bounds, size) {
 
 /**
  * A busy torus has no edge worth seeing, so it opens covering the window. Otherwise null.
- * @param {Board | null} board @param {Region | null} bounds @param {Size} size
+ * @param {Board | null} board
+ * @param {Region | null} bounds
+ * @param {Size} size
  * @returns {Camera | null}
  */
 export function covering(board, bounds, size) {

@@ -25,7 +25,8 @@ function twoStateName({ state, mark }) {
 
 /**
  * Loneliness and overcrowding are named only where every surviving count lies on one side.
- * @param {Reading} reading @param {LifeLike | null} counts
+ * @param {Reading} reading
+ * @param {LifeLike | null} counts
  */
 function twoStateFate({ state, neighbours, next }, counts) {
   if (state === 0) return next ? 'is born' : 'stays empty';
@@ -42,7 +43,8 @@ export function explanation(reading, { rule, states, life_like: counts }) {
     return `${capitalised(SAGA_STATES[state])}. Next it ${next === state ? 'stays' : 'turns'} ${SAGA_STATES[next]}.`;
   }
   const around = counted(reading.neighbours, 'neighbour');
-  if (states === 2) return `${twoStateName(reading)}, with ${around}. Next it ${twoStateFate(reading, counts)}.`;
+  if (states === 2)
+    return `${twoStateName(reading)}, with ${around}. Next it ${twoStateFate(reading, counts)}.`;
   const fate = next === 0 ? 'is empty' : `is in state ${next}`;
   return `${state === 0 ? 'Empty' : `State ${state}`}, with ${around}. Next it ${fate}.`;
 }

@@ -22,7 +22,7 @@ export const THEMES = [
   theme('Ink', '#808080', '#000000', '#e3e3e3', '#ffffff', '#ededed'),
 ];
 
-export const SAGA_COLOURS = { white: '#ffffff', blue: '#2f6fe4', pink: '#ff9ec7', grid: '#d9dee7' };
+export const SAGA_COLOURS = { white: '#ffffff', blue: '#2f6fe4', pink: '#ff9ec7' };
 
 /** @param {string} name @param {string[]} colours @returns {{name: string, colours: Colours}} */
 function theme(name, ...[born, survivor, dead, background, grid]) {
@@ -35,17 +35,26 @@ const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at 
 /** @param {string} from @param {string} to @param {number} part */
 export function mix(from, to, part) {
   const target = channels(to);
-  const blend = channels(from).map((value, index) => Math.round(value + (target[index] - value) * part));
+  const blend = channels(from).map((value, index) =>
+    Math.round(value + (target[index] - value) * part),
+  );
   return `#${blend.map((value) => value.toString(16).padStart(2, '0')).join('')}`;
 }
 
-/** Black or white, whichever reads better on a colour. @param {string} colour */
+/**
+ * Black or white, whichever reads better on a colour.
+ * @param {string} colour
+ */
 export function inkOn(colour) {
   const [red, green, blue] = channels(colour);
   return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? '#000000' : '#ffffff';
 }
 
-/** State 1 is New's colour; the rest fade from Survivor's towards Dead's. @param {Look} look @param {number} state */
+/**
+ * State 1 is New's colour; the rest fade from Survivor's towards Dead's.
+ * @param {Look} look
+ * @param {number} state
+ */
 export function stateColour({ colours, states, saga }, state) {
   if (saga) return [SAGA_COLOURS.white, SAGA_COLOURS.blue][state] ?? SAGA_COLOURS.pink;
   if (state === 0) return colours.background;
@@ -58,7 +67,8 @@ export function sampleColour(look, kind, sample) {
   const { colours } = look;
   if (kind === 'states' || sample === 0) return stateColour(look, sample);
   // A lone cell in a huge sample must still show, so density starts well above the background.
-  if (kind === 'density') return mix(colours.background, colours.survivor, Math.min(1, 0.45 + Math.sqrt(sample / 255)));
+  if (kind === 'density')
+    return mix(colours.background, colours.survivor, Math.min(1, 0.45 + Math.sqrt(sample / 255)));
   if (kind === 'counts') {
     if (sample <= 3) return mix(colours.background, colours.survivor, [0.18, 0.42, 1][sample - 1]);
     return mix(colours.new, inkOn(colours.background), Math.min(1, (sample - 4) / 7));
@@ -68,7 +78,11 @@ export function sampleColour(look, kind, sample) {
   return sample === MARK.dead ? colours.dead : colours.survivor;
 }
 
-/** The pixel for each sample value, in ImageData's byte order. @param {Look} look @param {Picture['kind']} kind */
+/**
+ * The pixel for each sample value, in ImageData's byte order.
+ * @param {Look} look
+ * @param {Picture['kind']} kind
+ */
 export function paletteFor(look, kind) {
   const bytes = new Uint8Array(256 * 4);
   for (let sample = 0; sample < 256; sample++) {

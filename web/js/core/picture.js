@@ -13,12 +13,18 @@ const ROOMY_SAMPLES = 600_000;
 /** A larger one still gets this many spare samples on each side. */
 const LEAST_MARGIN = 48;
 
-/** The finest scale with at most one sample a pixel. @param {number} zoom */
+/**
+ * The finest scale with at most one sample a pixel.
+ * @param {number} zoom
+ */
 export const scaleFor = (zoom) => Math.max(0, Math.ceil(-Math.log2(zoom) - 1e-9));
 
 /**
  * The view to stream for a camera. It is `current` itself for as long as that serves.
- * @param {Camera} camera @param {Size} size @param {Board | null} board @param {View | null} current
+ * @param {Camera} camera
+ * @param {Size} size
+ * @param {Board | null} board
+ * @param {View | null} current
  * @returns {View}
  */
 export function viewFor(camera, size, board, current) {
@@ -30,8 +36,11 @@ export function viewFor(camera, size, board, current) {
   const corner = { x: 0, y: 0, width: 1, height: 1 };
   const wanted = clippedToBoard(grown(visible, margin), board) ?? corner;
   const needed = clippedToBoard(grown(visible, Math.floor(margin / 2)), board) ?? corner;
-  const lean = current !== null && current.width * current.height <= wanted.width * wanted.height * 3;
-  return lean && current.scale === scale && covers(current, needed) ? current : { ...wanted, scale };
+  const lean =
+    current !== null && current.width * current.height <= wanted.width * wanted.height * 3;
+  return lean && current.scale === scale && covers(current, needed)
+    ? current
+    : { ...wanted, scale };
 }
 
 /** @param {Omit<Picture, 'samples' | 'kind'>} picture @returns {Region} */
@@ -42,24 +51,41 @@ export function regionOf({ x, y, columns, rows, scale }) {
 /** @param {Omit<Picture, 'samples'>} a @param {Omit<Picture, 'samples'>} b */
 export function sameGeometry(a, b) {
   return (
-    a.x === b.x && a.y === b.y && a.scale === b.scale &&
-    a.columns === b.columns && a.rows === b.rows && a.kind === b.kind
+    a.x === b.x &&
+    a.y === b.y &&
+    a.scale === b.scale &&
+    a.columns === b.columns &&
+    a.rows === b.rows &&
+    a.kind === b.kind
   );
 }
 
-/** One cell's sample, or null where the picture cannot tell. @param {Picture | null} picture @param {Point} cell */
+/**
+ * One cell's sample, or null where the picture cannot tell.
+ * @param {Picture | null} picture
+ * @param {Point} cell
+ */
 export function sampleAt(picture, cell) {
   if (!picture || picture.scale > 0 || !holds(regionOf(picture), cell)) return null;
   return picture.samples[(cell.y - picture.y) * picture.columns + cell.x - picture.x];
 }
 
-/** One cell's state: a Dead mark is 0. @param {Picture | null} picture @param {Point} cell */
+/**
+ * One cell's state: a Dead mark is 0.
+ * @param {Picture | null} picture
+ * @param {Point} cell
+ */
 export function stateAt(picture, cell) {
   const sample = sampleAt(picture, cell);
   return sample !== null && picture?.kind === 'marks' ? sample & 1 : sample;
 }
 
-/** @param {Cell[]} cells @param {Region} region Holds them all. @param {Picture['kind']} kind @returns {Picture} */
+/**
+ * @param {Cell[]} cells
+ * @param {Region} region Holds them all.
+ * @param {Picture['kind']} kind
+ * @returns {Picture}
+ */
 export function pictureOf(cells, { x, y, width, height }, kind) {
   const samples = new Uint8Array(width * height);
   for (const cell of cells) samples[(cell[1] - y) * width + cell[0] - x] = cell[2] ?? 1;

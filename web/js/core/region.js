@@ -4,7 +4,9 @@
 
 /** @param {Region} region @param {Point} point */
 export function holds(region, { x, y }) {
-  return x >= region.x && y >= region.y && x < region.x + region.width && y < region.y + region.height;
+  return (
+    x >= region.x && y >= region.y && x < region.x + region.width && y < region.y + region.height
+  );
 }
 
 /** @param {Region} outer @param {Region} inner */
@@ -17,7 +19,12 @@ export function covers(outer, inner) {
   );
 }
 
-/** The region with these two cells at opposite corners. @param {Point} a @param {Point} b @returns {Region} */
+/**
+ * The region with these two cells at opposite corners.
+ * @param {Point} a
+ * @param {Point} b
+ * @returns {Region}
+ */
 export function spanning(a, b) {
   return {
     x: Math.min(a.x, b.x),
@@ -41,7 +48,11 @@ export function overlap(a, b) {
   return width > 0 && height > 0 ? { x, y, width, height } : null;
 }
 
-/** The part of a region that lies on the board. @param {Region} region @param {Board | null} board */
+/**
+ * The part of a region that lies on the board.
+ * @param {Region} region
+ * @param {Board | null} board
+ */
 export function clippedToBoard(region, board) {
   return overlap(region, {
     ...region,

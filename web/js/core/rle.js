@@ -10,7 +10,10 @@ function symbol(state, states) {
   if (states === 2) return state ? 'o' : 'b';
   if (state === 0) return '.';
   const page = Math.floor((state - 1) / LETTERS);
-  return (page ? String.fromCharCode(111 + page) : '') + String.fromCharCode(65 + ((state - 1) % LETTERS));
+  return (
+    (page ? String.fromCharCode(111 + page) : '') +
+    String.fromCharCode(65 + ((state - 1) % LETTERS))
+  );
 }
 
 /** @param {Shape} shape @param {number} states @returns {{count: number, text: string}[]} */

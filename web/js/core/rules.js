@@ -25,7 +25,8 @@ export const EDGES = [
 ].map(([edges, name, sentence]) => ({ edges, name, sentence }));
 
 /** @param {string} rule */
-export const ruleName = (rule) => (isSaga(rule) ? 'Saga' : RULE_PRESETS.find((preset) => preset.rule === rule)?.name);
+export const ruleName = (rule) =>
+  isSaga(rule) ? 'Saga' : RULE_PRESETS.find((preset) => preset.rule === rule)?.name;
 
 /** @param {LifeLike} counts @param {string} neighbourhood */
 export function lifeLikeRule({ birth, survival }, neighbourhood) {
@@ -34,10 +35,14 @@ export function lifeLikeRule({ birth, survival }, neighbourhood) {
 }
 
 /** @param {string} neighbourhood */
-export const mostNeighbours = (neighbourhood) => ({ hexagonal: 6, von_neumann: 4 })[neighbourhood] ?? 8;
+export const mostNeighbours = (neighbourhood) =>
+  ({ hexagonal: 6, von_neumann: 4 })[neighbourhood] ?? 8;
 
 /** @param {string | undefined} rule */
 export const isSaga = (rule) => rule?.startsWith('Saga') ?? false;
 
-/** White to blue, blue to white, blue to pink, pink to blue. @param {string} rule */
+/**
+ * White to blue, blue to white, blue to pink, pink to blue.
+ * @param {string} rule
+ */
 export const sagaNumbers = (rule) => rule.split('/').slice(1).map(Number);

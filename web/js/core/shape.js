@@ -11,7 +11,8 @@
 export const UPRIGHT = { rotate: 0, flip: false };
 
 /** @param {Cell[]} cells @param {number} dx @param {number} dy @returns {Cell[]} */
-export const shifted = (cells, dx, dy) => cells.map(([x, y, ...state]) => [x + dx, y + dy, ...state]);
+export const shifted = (cells, dx, dy) =>
+  cells.map(([x, y, ...state]) => [x + dx, y + dy, ...state]);
 
 /** @param {Cell[]} cells @param {Region} box @returns {Shape} */
 export function shapeIn(cells, box) {
@@ -30,13 +31,23 @@ export function turned({ cells, width, height }, turn) {
   return { cells: cells.map(moves[turn]), ...size };
 }
 
-/** The pose that has the effect of `pose` and then `turn`. @param {Pose} pose @param {Turn} turn @returns {Pose} */
+/**
+ * The pose that has the effect of `pose` and then `turn`.
+ * @param {Pose} pose
+ * @param {Turn} turn
+ * @returns {Pose}
+ */
 export function posed({ rotate, flip }, turn) {
   if (turn === 'rotate') return { rotate: (rotate + (flip ? 270 : 90)) % 360, flip };
   return { rotate: turn === 'flip-y' ? (rotate + 180) % 360 : rotate, flip: !flip };
 }
 
-/** Where a shape lies when its middle is on a cell. @param {Shape} shape @param {Point} cell @returns {Region} */
+/**
+ * Where a shape lies when its middle is on a cell.
+ * @param {Shape} shape
+ * @param {Point} cell
+ * @returns {Region}
+ */
 export function placedAt({ width, height }, cell) {
   return { x: cell.x - Math.floor(width / 2), y: cell.y - Math.floor(height / 2), width, height };
 }

@@ -7,15 +7,22 @@ import { compact } from './words.js';
 /** @type {Speed[]} */
 export const SPEEDS = [
   ...[1, 2, 5, 10, 15, 30, 60].map((fps) => ({ fps, step: 1 })),
-  ...[5, 10, 100, 1000].map((step) => ({ fps: 30, step })),
+  ...[5, 10, 100, 1000, 100_000].map((step) => ({ fps: 30, step })),
   { fps: 30, step: 'max' },
 ];
 
-/** In generations a second. @param {Speed} speed */
+/**
+ * In generations a second.
+ * @param {Speed} speed
+ */
 export const speedRate = ({ fps, step }) => (step === 'max' ? Infinity : fps * step);
 
-/** The slowest stop that is at least this fast. @param {Speed} speed */
+/**
+ * The slowest stop that is at least this fast.
+ * @param {Speed} speed
+ */
 export const speedStop = (speed) => SPEEDS.findIndex((stop) => speedRate(stop) >= speedRate(speed));
 
 /** @param {Speed} speed */
-export const speedLabel = (speed) => (speed.step === 'max' ? 'Full speed' : `${compact(speedRate(speed))} gen/s`);
+export const speedLabel = (speed) =>
+  speed.step === 'max' ? 'Full speed' : `${compact(speedRate(speed))} gen/s`;

@@ -4,16 +4,27 @@ import { sampleAt } from './picture.js';
 
 /** @import {Cell, Picture, Point} from './types.js' */
 
-/** Both ends and a gapless run of cells between them. @param {Point} from @param {Point} to */
+/**
+ * Both ends and a gapless run of cells between them.
+ * @param {Point} from
+ * @param {Point} to
+ */
 export function* line(from, to) {
   const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
   for (let step = 0; step <= steps; step++) {
     const part = steps === 0 ? 0 : step / steps;
-    yield { x: from.x + Math.round((to.x - from.x) * part), y: from.y + Math.round((to.y - from.y) * part) };
+    yield {
+      x: from.x + Math.round((to.x - from.x) * part),
+      y: from.y + Math.round((to.y - from.y) * part),
+    };
   }
 }
 
-/** A round brush. @param {Point} centre @param {number} size An odd diameter. */
+/**
+ * A round brush.
+ * @param {Point} centre
+ * @param {number} size An odd diameter.
+ */
 export function* dab(centre, size) {
   const radius = (size - 1) / 2;
   for (let dy = -radius; dy <= radius; dy++) {
@@ -25,7 +36,9 @@ export function* dab(centre, size) {
 
 /**
  * The cells joined to `start`, side to side, by samples of the same value.
- * @param {Picture} picture @param {Point} start @param {(cell: Point) => boolean} allowed
+ * @param {Picture} picture
+ * @param {Point} start
+ * @param {(cell: Point) => boolean} allowed
  * @returns {Cell[]}
  */
 export function flood(picture, start, allowed) {

@@ -4,10 +4,14 @@
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{x: number, y: number, width: number, height: number}} Region */
 /** @typedef {number[]} Cell `[x, y]` or `[x, y, state]`. */
-/** @typedef {{x: number, y: number, zoom: number}} Camera The centre in cells, and CSS pixels a cell. */
+/**
+ * @typedef {{x: number, y: number, zoom: number}} Camera The centre in cells, and CSS pixels a cell.
+ */
 /** @typedef {'owner' | 'editor' | 'viewer'} Role */
 /** @typedef {{command: string, [field: string]: unknown}} Command */
-/** @typedef {{new: string, survivor: string, dead: string, background: string, grid: string}} Colours */
+/**
+ * @typedef {{new: string, survivor: string, dead: string, background: string, grid: string}} Colours
+ */
 /** @typedef {{fps: number, step: number | 'max'}} Speed */
 /** @typedef {{birth: number[], survival: number[]}} LifeLike */
 

@@ -10,7 +10,11 @@ const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignif
 /** @param {number} value */
 export const whole = (value) => WHOLE.format(value);
 
-/** Exact while that is short. @param {number} value @param {number} [from] */
+/**
+ * Exact while that is short.
+ * @param {number} value
+ * @param {number} [from]
+ */
 export function compact(value, from = 10_000) {
   if (value < from) return whole(value);
   return value < 1e15 ? COMPACT.format(value) : value.toExponential(2).replace('+', '');
@@ -24,20 +28,29 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 /** @param {number} zoom */
 export function zoomLabel(zoom) {
-  return zoom >= 1 ? `${Number(zoom.toFixed(1))} px` : `1:${compact(Number((1 / zoom).toFixed(zoom > 0.1 ? 1 : 0)))}`;
+  return zoom >= 1
+    ? `${Number(zoom.toFixed(1))} px`
+    : `1:${compact(Number((1 / zoom).toFixed(zoom > 0.1 ? 1 : 0)))}`;
 }
 
 /** @param {Board | null} board */
 export function boardLabel(board) {
   if (!board) return 'Unbounded';
-  const [width, height] = [board.width, board.height].map((length) => (length ? String(length) : '∞'));
+  const [width, height] = [board.width, board.height].map((length) =>
+    length ? String(length) : '∞',
+  );
   return `${width} × ${height} · ${EDGES.find(({ edges }) => edges === board.edges)?.name ?? board.edges}`;
 }
 
 /** @param {number} a @param {number} b @returns {number} */
 const divisor = (a, b) => (b === 0 ? a : divisor(b, a % b));
 
-/** Such as "c/4 diagonal". @param {number} dx @param {number} dy @param {number} period */
+/**
+ * Such as "c/4 diagonal".
+ * @param {number} dx
+ * @param {number} dy
+ * @param {number} period
+ */
 function velocity(dx, dy, period) {
   const [near, far] = [Math.abs(dx), Math.abs(dy)].sort((a, b) => a - b);
   if (near !== 0 && near !== far) return `(${far},${near})c/${period} oblique`;
@@ -48,16 +61,20 @@ function velocity(dx, dy, period) {
 
 /** @param {number} dx @param {number} dy */
 function heading(dx, dy) {
-  return [dy && (dy < 0 ? 'up' : 'down'), dx && (dx < 0 ? 'left' : 'right')].filter(Boolean).join(' and ');
+  return [dy && (dy < 0 ? 'up' : 'down'), dx && (dx < 0 ? 'left' : 'right')]
+    .filter(Boolean)
+    .join(' and ');
 }
 
 /** @param {Analysis} analysis @param {number} generation Where the look ahead began. */
 export function analysisSentence({ kind, from, period, dx, dy }, generation) {
-  if (kind === 'unknown') return 'It neither repeats nor settles that soon. It may be growing for ever.';
+  if (kind === 'unknown')
+    return 'It neither repeats nor settles that soon. It may be growing for ever.';
   const when = `generation ${whole(from ?? generation)}`;
   const already = (from ?? generation) <= generation;
   if (kind === 'dies') return already ? 'Nothing is alive.' : `It dies out at ${when}.`;
-  if (kind === 'settles') return `It settles at ${when}: the population repeats, while parts fly apart.`;
+  if (kind === 'settles')
+    return `It settles at ${when}: the population repeats, while parts fly apart.`;
   const cycle = period ?? 1;
   let what = kind === 'still' ? 'a still life' : `an oscillator of period ${whole(cycle)}`;
   if (kind === 'spaceship') {
@@ -67,7 +84,10 @@ export function analysisSentence({ kind, from, period, dx, dy }, generation) {
   return already ? `It is ${what}.` : `At ${when} it becomes ${what}.`;
 }
 
-/** Why a session paused itself, or null. @param {Session} session */
+/**
+ * Why a session paused itself, or null.
+ * @param {Session} session
+ */
 export function stopSentence({ stopped, stopped_detail: detail, stable, generation }) {
   if (!stopped) return null;
   if (stable) return `Paused. ${analysisSentence(stable, generation)}`;
@@ -102,4 +122,5 @@ const DEEDS = {
 };
 
 /** @param {NonNullable<Session['last_action']>} action */
-export const actionSentence = ({ actor, command }) => `${actor || 'A script'} ${DEEDS[command] ?? 'made a change'}`;
+export const actionSentence = ({ actor, command }) =>
+  `${actor || 'A script'} ${DEEDS[command] ?? 'made a change'}`;

@@ -27,10 +27,15 @@ export async function tryToken(token) {
   }
 }
 
-/** @param {string | null} linkToken From the link, which then is the only one tried. @param {string | null} id */
+/**
+ * @param {string | null} linkToken From the link, which then is the only one tried.
+ * @param {string | null} id
+ */
 export async function findAccess(linkToken, id) {
   if (linkToken) return tryToken(linkToken);
-  const known = [recall('token', 'sessionStorage'), recall('token'), recall(`token:${id}`)].filter(Boolean);
+  const known = [recall('token', 'sessionStorage'), recall('token'), recall(`token:${id}`)].filter(
+    Boolean,
+  );
   for (const token of new Set([...known, null])) {
     const access = await tryToken(token);
     if (access && (!id || (access.me.session ?? id) === id)) return access;

@@ -45,13 +45,20 @@ export class Api {
     if (json !== undefined) headers.set('Content-Type', 'application/json');
     const init = { method, headers, body: json === undefined ? body : JSON.stringify(json) };
     const response = await fetch(this.url(path, query), init).catch(() => {
-      throw new Problem(0, { detail: 'The server cannot be reached. Try again when the connection is back.' });
+      throw new Problem(0, {
+        detail: 'The server cannot be reached. Try again when the connection is back.',
+      });
     });
     if (!response.ok) throw new Problem(response.status, await response.json().catch(() => ({})));
     return response;
   }
 
-  /** @param {string} method @param {string} path @param {Options} [options] @returns {Promise<any>} */
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {Options} [options]
+   * @returns {Promise<any>}
+   */
   async json(method, path, options) {
     const response = await this.request(method, path, options);
     return response.status === 204 ? null : response.json();

@@ -4,7 +4,10 @@ import { BASE } from './api.js';
 
 /** @typedef {'localStorage' | 'sessionStorage'} Area */
 
-/** Several daemons can share a host under different sub-paths. @param {string} name */
+/**
+ * Several daemons can share a host under different sub-paths.
+ * @param {string} name
+ */
 const key = (name) => `lifed:${BASE.pathname}:${name}`;
 
 /** @param {string} name @param {Area} [area] @returns {any} */
@@ -16,7 +19,12 @@ export function recall(name, area = 'localStorage') {
   }
 }
 
-/** @param {string} name @param {unknown} value @param {Area} [area] @returns {boolean} Whether it was kept. */
+/**
+ * @param {string} name
+ * @param {unknown} value
+ * @param {Area} [area]
+ * @returns {boolean} Whether it was kept.
+ */
 export function remember(name, value, area = 'localStorage') {
   try {
     window[area].setItem(key(name), JSON.stringify(value));

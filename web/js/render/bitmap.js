@@ -42,7 +42,7 @@ export class Bitmap {
     const span = 2 ** this.geometry.scale;
     const sample = span * projection.cell;
     const [left, top] = [projection.x(region.x), projection.y(region.y)];
-    // At one pixel a sample there is nothing to stretch, which saves a copy of the largest pictures.
+    // At one pixel a cell nothing needs stretching, which saves a copy of the largest pictures.
     if (sample === 1 && span === 1) return context.putImageData(this.image, left, top);
     if (!this.#uploaded) this.#context.putImageData(this.image, 0, 0);
     this.#uploaded = true;
@@ -52,8 +52,15 @@ export class Bitmap {
     const rows = Math.ceil((shown.y + shown.height - region.y) / span) - row;
     context.imageSmoothingEnabled = sample < 2 && !Number.isInteger(sample);
     context.drawImage(
-      this.#canvas, column, row, columns, rows,
-      left + column * sample, top + row * sample, columns * sample, rows * sample,
+      this.#canvas,
+      column,
+      row,
+      columns,
+      rows,
+      left + column * sample,
+      top + row * sample,
+      columns * sample,
+      rows * sample,
     );
   }
 }

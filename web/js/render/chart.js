@@ -21,7 +21,10 @@ export function paintTimeline(surface, state) {
 
   const curve = populationCurve(state, across, floor);
   const now = across(state.moment.generation);
-  for (const [from, to, colour] of /** @type {const} */ ([[0, now, '--accent'], [now, size.width, '--faint']])) {
+  for (const [from, to, colour] of /** @type {const} */ ([
+    [0, now, '--accent'],
+    [now, size.width, '--faint'],
+  ])) {
     context.save();
     context.beginPath();
     context.rect(from, 0, to - from, size.height);
@@ -37,9 +40,13 @@ export function paintTimeline(surface, state) {
   }
 
   for (const applied of [true, false]) {
-    const places = state.edits.filter((edit) => edit.applied === applied).map((edit) => Math.round(across(edit.generation)));
+    const places = state.edits
+      .filter((edit) => edit.applied === applied)
+      .map((edit) => Math.round(across(edit.generation)));
     context.fillStyle = surface.themeColour(applied ? '--muted' : '--warning');
-    context.fill(new Path2D([...new Set(places)].map((x) => `M${x} ${floor + 2}l4 6h-8z`).join('')));
+    context.fill(
+      new Path2D([...new Set(places)].map((x) => `M${x} ${floor + 2}l4 6h-8z`).join('')),
+    );
   }
 }
 
@@ -49,10 +56,11 @@ function populationCurve(state, across, floor) {
   const { generation, population } = state.moment;
   const points = state.populations.filter(([at]) => at >= first && at <= last);
   const newest = points.at(-1);
-  if (!newest || (generation > newest[0] && state.sheet !== 'template')) points.push([generation, population]);
+  if (!newest || (generation > newest[0] && state.sheet !== 'template'))
+    points.push([generation, population]);
   const peak = Math.max(1, ...points.map(([, count]) => count));
   const line = new Path2D();
-  for (const [at, count] of points) line.lineTo(across(at), floor - (count / peak) * (floor - 4));
+  for (const [at, count] of points) line.lineTo(across(at), floor - (count / peak) * (floor - 7));
   const area = new Path2D(line);
   area.lineTo(across(points[points.length - 1][0]), floor);
   area.lineTo(across(points[0][0]), floor);

@@ -16,7 +16,11 @@ const VIEWER_COLOURS = ['#b3471d', '#1f7a5a', '#8a4bc9', '#b0316e', '#1c6fae', '
 export const viewerColour = (id) => VIEWER_COLOURS[id % VIEWER_COLOURS.length];
 
 export class OverlayPainter {
-  /** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {State} state */
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Projection} projection
+   * @param {State} state
+   */
   constructor(context, projection, state) {
     this.context = context;
     this.projection = projection;
@@ -42,7 +46,12 @@ export class OverlayPainter {
     this.#viewers();
   }
 
-  /** @param {Cell[]} cells @param {Point} offset @param {number} usual The state of cells that name none. @param {number} opacity */
+  /**
+   * @param {Cell[]} cells
+   * @param {Point} offset
+   * @param {number} usual The state of cells that name none.
+   * @param {number} opacity
+   */
   #cells(cells, offset, usual, opacity) {
     const { context, projection, look } = this;
     const visible = projection.visible();
@@ -51,14 +60,19 @@ export class OverlayPainter {
     for (const [x, y, state = usual] of cells) {
       const cell = { x: x + offset.x, y: y + offset.y, width: 1, height: 1 };
       if (!holds(visible, cell)) continue;
-      if (state !== painting) context.fillStyle = sampleColour(look, look.states > 2 ? 'states' : 'marks', state);
+      if (state !== painting)
+        context.fillStyle = sampleColour(look, look.states > 2 ? 'states' : 'marks', state);
       painting = state;
       context.fillRect(...projection.box(cell));
     }
     context.globalAlpha = 1;
   }
 
-  /** Dashes over a solid line, so that it shows on any colours. @param {Region} region @param {string} wash */
+  /**
+   * Dashes over a solid line, so that it shows on any colours.
+   * @param {Region} region
+   * @param {string} wash
+   */
   #frame(region, wash) {
     const { context, projection } = this;
     const box = projection.box(region);
@@ -88,7 +102,8 @@ export class OverlayPainter {
   /** @param {Point} cell */
   #cursor(cell) {
     const { context, projection, state } = this;
-    if (!state.cursorByKeys && (state.camera.zoom < 3 || !isOnBoard(cell, state.session.board))) return;
+    if (!state.cursorByKeys && (state.camera.zoom < 3 || !isOnBoard(cell, state.session.board)))
+      return;
     const reach = ['draw', 'erase'].includes(activeTool(state)) ? (state.brushSize - 1) / 2 : 0;
     const box = projection.box(grown(spanning(cell, cell), reach));
     context.strokeStyle = state.cursorByKeys ? this.ink : `${this.ink}aa`;
@@ -102,7 +117,8 @@ export class OverlayPainter {
     const { viewers, viewerId, whereabouts } = this.state;
     for (const { id, name } of viewers) {
       const cursor = whereabouts.get(id)?.cursor;
-      if (id !== viewerId && cursor) this.#pointer({ x: cursor[0], y: cursor[1] }, name, viewerColour(id));
+      if (id !== viewerId && cursor)
+        this.#pointer({ x: cursor[0], y: cursor[1] }, name, viewerColour(id));
     }
   }
 

@@ -30,7 +30,10 @@ export class Projection {
     return this.top + (y - this.anchor.y) * this.cell;
   }
 
-  /** The cells on the canvas. @returns {Region} */
+  /**
+   * The cells on the canvas.
+   * @returns {Region}
+   */
   visible() {
     const x = Math.floor(-this.left / this.cell);
     const y = Math.floor(-this.top / this.cell);
@@ -42,10 +45,16 @@ export class Projection {
     };
   }
 
-  /** A region's pixels, at least one each way. @param {Region} region @returns {[number, number, number, number]} */
+  /**
+   * A region's pixels, at least one each way.
+   * @param {Region} region
+   * @returns {[number, number, number, number]}
+   */
   box({ x, y, width, height }) {
-    const across = (/** @type {number} */ at) => Math.round(clamp(this.x(at), -OVERHANG, this.size.width + OVERHANG));
-    const down = (/** @type {number} */ at) => Math.round(clamp(this.y(at), -OVERHANG, this.size.height + OVERHANG));
+    const across = (/** @type {number} */ at) =>
+      Math.round(clamp(this.x(at), -OVERHANG, this.size.width + OVERHANG));
+    const down = (/** @type {number} */ at) =>
+      Math.round(clamp(this.y(at), -OVERHANG, this.size.height + OVERHANG));
     const [left, top] = [across(x), down(y)];
     return [left, top, Math.max(1, across(x + width) - left), Math.max(1, down(y + height) - top)];
   }

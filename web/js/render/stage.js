@@ -10,10 +10,12 @@ import { WorldPainter } from './world.js';
 /** @import {Scene} from './world.js' */
 
 /** @param {Surface} surface @param {State} state */
-const projectionOf = (surface, state) => new Projection(state.camera, surface.canvas, surface.ratio);
+const projectionOf = (surface, state) =>
+  new Projection(state.camera, surface.canvas, surface.ratio);
 
 /**
- * @param {PageStore} store @param {HTMLCanvasElement} canvas
+ * @param {PageStore} store
+ * @param {HTMLCanvasElement} canvas
  * @param {(state: State) => Pick<Scene, 'picture' | 'live'>} pick
  */
 function worldSurface(store, canvas, pick) {
@@ -34,7 +36,10 @@ function worldSurface(store, canvas, pick) {
   return surface;
 }
 
-/** @param {PageStore} store @param {Record<'world' | 'overlay' | 'reaction', HTMLCanvasElement>} canvases */
+/**
+ * @param {PageStore} store
+ * @param {Record<'world' | 'overlay' | 'reaction', HTMLCanvasElement>} canvases
+ */
 export function renderStage(store, canvases) {
   const world = worldSurface(store, canvases.world, ({ sheet, counts, picture }) =>
     sheet === 'neighbours' && counts ? { picture: counts, live: picture } : { picture },
@@ -46,7 +51,8 @@ export function renderStage(store, canvases) {
 
   const overlay = new Surface(
     canvases.overlay,
-    (surface) => new OverlayPainter(surface.context, projectionOf(surface, store.state), store.state).paint(),
+    (surface) =>
+      new OverlayPainter(surface.context, projectionOf(surface, store.state), store.state).paint(),
     {
       onResize(stage) {
         store.set({ stage });
@@ -55,8 +61,21 @@ export function renderStage(store, canvases) {
     },
   );
   store.watch(
-    ['session', 'camera', 'strokes', 'selection', 'lifted', 'ghost', 'cursor', 'cursorByKeys', 'highlights',
-      'viewers', 'whereabouts', 'tool', 'brushSize'],
+    [
+      'session',
+      'camera',
+      'strokes',
+      'selection',
+      'lifted',
+      'ghost',
+      'cursor',
+      'cursorByKeys',
+      'highlights',
+      'viewers',
+      'whereabouts',
+      'tool',
+      'brushSize',
+    ],
     () => overlay.repaint(),
   );
   overlay.measure();

@@ -11,7 +11,10 @@ export function contextOf(canvas, settings) {
 
 export class Surface {
   #pending = false;
-  /** In CSS pixels. @type {Size} */
+  /**
+   * In CSS pixels.
+   * @type {Size}
+   */
   size = { width: 0, height: 0 };
   ratio = 1;
 
@@ -50,7 +53,10 @@ export class Surface {
     });
   }
 
-  /** A colour from the style sheet. @param {string} name */
+  /**
+   * A colour from the style sheet.
+   * @param {string} name
+   */
   themeColour(name) {
     return getComputedStyle(this.canvas).getPropertyValue(name);
   }
@@ -61,6 +67,8 @@ export class Surface {
       this.measure();
       this.#watchDensity();
     };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, {
+      once: true,
+    });
   }
 }

@@ -18,12 +18,16 @@ function sharpened(canvas) {
   return contextOf(canvas);
 }
 
-/** Paints a shape's silhouette, which the style sheet tints to suit the theme. @param {HTMLCanvasElement} canvas @param {Shape} shape */
+/**
+ * Paints a shape's silhouette, which the style sheet tints to suit the theme.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Shape} shape
+ */
 export function paintShape(canvas, { cells, width, height }) {
   const context = sharpened(canvas);
   const room = Math.min(canvas.width / width, canvas.height / height, 9 * devicePixelRatio);
   const cell = room >= 2 ? Math.floor(room) : room;
-  const side = cell >= 4 ? cell - 1 : Math.max(cell, 0.8);
+  const side = cell >= 4 ? cell - 1 : Math.max(cell, 1.2);
   const left = Math.round((canvas.width - width * cell) / 2);
   const top = Math.round((canvas.height - height * cell) / 2);
   for (const [x, y, state = 1] of cells) {
@@ -42,14 +46,20 @@ export class SessionThumbnail {
     this.camera = { x: 0, y: 0, zoom: 1 };
   }
 
-  /** Points the camera at a session's board or cells, and gives the view to stream. @param {Session} session */
+  /**
+   * Points the camera at a session's board or cells, and gives the view to stream.
+   * @param {Session} session
+   */
   aim({ board, bounds }) {
     /** @type {Region} */
     const subject = boardRegion(board) ?? bounds ?? { x: 0, y: 0, width: 1, height: 1 };
     const fill = boardRegion(board) ? 1 : 0.8;
     const room = { width: this.canvas.width * fill, height: this.canvas.height * fill };
     this.camera = fitted(subject, room, 6 * devicePixelRatio);
-    return { ...new Projection(this.camera, this.canvas, 1).visible(), scale: scaleFor(this.camera.zoom) };
+    return {
+      ...new Projection(this.camera, this.canvas, 1).visible(),
+      scale: scaleFor(this.camera.zoom),
+    };
   }
 
   /** @param {Picture | null} picture @param {Session} session */

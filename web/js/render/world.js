@@ -24,18 +24,27 @@ const GRID_FROM = 5;
 const DIGITS_FROM = 12;
 /** Every so many grid lines, one is stronger. */
 const MAJOR_LINE = 10;
+/** The Saga's cells are mostly coloured, so its lines are a shade over whatever lies beneath. */
+const SAGA_GRID = '#00000022';
 
 export class WorldPainter {
   /** @type {Bitmap | null} */
   #bitmap = null;
-  /** The previous view's pixels, which fill what the newest does not reach while the camera moves. @type {Bitmap | null} */
+  /**
+   * The previous view's pixels, which fill what the newest does not reach while the camera moves.
+   * @type {Bitmap | null}
+   */
   #backdrop = null;
   /** @type {Picture | null} */
   #picture = null;
   #paletteKey = '';
   #palette = new Uint32Array(0);
 
-  /** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Scene} scene */
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Projection} projection
+   * @param {Scene} scene
+   */
   paint(context, projection, scene) {
     const { picture, look, board } = scene;
     const visible = projection.visible();
@@ -50,7 +59,8 @@ export class WorldPainter {
     bitmap?.draw(context, projection);
     const zoom = projection.cell / projection.ratio;
     if (shown && scene.grid && zoom >= GRID_FROM) paintGrid(context, projection, shown, look);
-    if (picture?.kind === 'counts' && zoom >= DIGITS_FROM) paintDigits(context, projection, picture, scene);
+    if (picture?.kind === 'counts' && zoom >= DIGITS_FROM)
+      paintDigits(context, projection, picture, scene);
     if (!shown || !covers(shown, visible)) paintSurround(context, projection, shown, scene);
   }
 
@@ -70,26 +80,40 @@ export class WorldPainter {
   }
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Region} shown @param {Look} look */
-function paintGrid(context, projection, shown, { colours }) {
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Projection} projection
+ * @param {Region} shown
+ * @param {Look} look
+ */
+function paintGrid(context, projection, shown, { colours, saga }) {
   const [left, top, width, height] = projection.box(shown);
   const zoom = projection.cell / projection.ratio;
   const thickness = zoom >= 20 ? Math.floor(projection.ratio) || 1 : 1;
-  const major = zoom >= 10 ? mix(colours.grid, inkOn(colours.background), 0.08) : colours.grid;
   // Small cells are parted by gaps, which is calmer than a mesh of lines.
-  const minor = mix(colours.background, colours.grid, Math.min(1, (zoom - 3) / 7));
+  const minor = saga
+    ? SAGA_GRID
+    : mix(colours.background, colours.grid, Math.min(1, (zoom - 3) / 7));
+  const major = saga || zoom < 10 ? minor : mix(colours.grid, inkOn(colours.background), 0.08);
   for (const strong of [false, true]) {
-    context.fillStyle = strong && zoom >= 10 ? major : minor;
+    context.fillStyle = strong ? major : minor;
     for (let x = shown.x; x < shown.x + shown.width; x++) {
-      if ((x % MAJOR_LINE === 0) === strong) context.fillRect(Math.round(projection.x(x)), top, thickness, height);
+      if ((x % MAJOR_LINE === 0) === strong)
+        context.fillRect(Math.round(projection.x(x)), top, thickness, height);
     }
     for (let y = shown.y; y < shown.y + shown.height; y++) {
-      if ((y % MAJOR_LINE === 0) === strong) context.fillRect(left, Math.round(projection.y(y)), width, thickness);
+      if ((y % MAJOR_LINE === 0) === strong)
+        context.fillRect(left, Math.round(projection.y(y)), width, thickness);
     }
   }
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Picture} counts @param {Scene} scene */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Projection} projection
+ * @param {Picture} counts
+ * @param {Scene} scene
+ */
 function paintDigits(context, projection, counts, { look, live = null }) {
   const shown = overlap(projection.visible(), regionOf(counts));
   if (!shown) return;
@@ -116,8 +140,12 @@ function paintDigits(context, projection, counts, { look, live = null }) {
 }
 
 /**
- * Covers what lies beyond the board, and draws its edge: solid where it is dead, dashed where it joins another.
- * @param {CanvasRenderingContext2D} context @param {Projection} projection @param {Region | null} shown @param {Scene} scene
+ * Covers what lies beyond the board, and draws its edge: solid where it is dead, dashed where it
+ * joins another.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Projection} projection
+ * @param {Region | null} shown
+ * @param {Scene} scene
  */
 function paintSurround(context, projection, shown, { board, surround }) {
   const { width, height } = projection.size;

@@ -11,12 +11,14 @@ import { capitalised } from '../core/words.js';
 /** @typedef {{store: PageStore, api: Api, commands: Commands, lens: Lens, room: Room}} App */
 
 /** @param {unknown} error */
-export const errorText = (error) => capitalised(error instanceof Error ? error.message : String(error));
+export const errorText = (error) =>
+  capitalised(error instanceof Error ? error.message : String(error));
 
 /**
  * Runs work whose failure the user should hear of.
  * @template T
- * @param {PageStore} store @param {() => Promise<T>} work
+ * @param {PageStore} store
+ * @param {() => Promise<T>} work
  * @returns {Promise<T | null>} Null if it failed.
  */
 export async function attempt(store, work) {
@@ -29,7 +31,8 @@ export async function attempt(store, work) {
 }
 
 /**
- * @param {PageStore} store @param {Omit<Question, 'answer'>} question
+ * @param {PageStore} store
+ * @param {Omit<Question, 'answer'>} question
  * @returns {Promise<string | null>} The choice, or null for Cancel.
  */
 export function ask(store, question) {

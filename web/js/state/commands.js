@@ -10,14 +10,28 @@ import { ask, attempt } from './app.js';
 /** @import {PageStore} from './state.js' */
 
 /** The commands that leave the recorded future alone. */
-const KEEPS_FUTURE = ['pause', 'rewind', 'seek', 'undo', 'redo', 'colours', 'speed', 'save_template'];
+const KEEPS_FUTURE = [
+  'pause',
+  'rewind',
+  'seek',
+  'undo',
+  'redo',
+  'colours',
+  'speed',
+  'save_template',
+];
 /** A long step holds later requests back for no longer than this, so that `pause` gets through. */
 const LONGEST_WAIT_MS = 750;
 
 /** @param {Command} command */
-const dropsFuture = (command) => !KEEPS_FUTURE.includes(command.command) && command.layer !== 'template';
+const dropsFuture = (command) =>
+  !KEEPS_FUTURE.includes(command.command) && command.layer !== 'template';
 
-/** Whether one report of a session was made before another. @param {Session} a @param {Session} b */
+/**
+ * Whether one report of a session was made before another.
+ * @param {Session} a
+ * @param {Session} b
+ */
 export function isOlder(a, b) {
   return a.revision < b.revision || (a.last_action?.serial ?? 0) < (b.last_action?.serial ?? 0);
 }
@@ -43,31 +57,49 @@ export class Commands {
     return sessionPath(this.store.state.session.id, rest);
   }
 
-  /** Sends one command or a batch, and reports a refusal. @param {Command[]} batch @returns {Promise<Session | null>} */
+  /**
+   * Sends one command or a batch, and reports a refusal.
+   * @param {Command[]} batch
+   * @returns {Promise<Session | null>}
+   */
   run(...batch) {
     return attempt(this.store, () => this.#inTurn(() => this.#send(batch)));
   }
 
-  /** For an edit that may need `crop`: asks before cells are cut off. @param {Command} command */
+  /**
+   * For an edit that may need `crop`: asks before cells are cut off.
+   * @param {Command} command
+   */
   runCropping(command) {
     return attempt(this.store, async () => {
       try {
         return await this.#inTurn(() => this.#send([command]));
       } catch (error) {
         if (!(error instanceof Problem && error.code === 'off_board')) throw error;
-        const text = 'Some cells lie outside the board. They will be cut off, which Undo can take back.';
-        const choice = await ask(this.store, { title: 'Crop to the board?', text, choices: ['Crop'] });
+        const text =
+          'Some cells lie outside the board. They will be cut off, which Undo can take back.';
+        const choice = await ask(this.store, {
+          title: 'Crop to the board?',
+          text,
+          choices: ['Crop'],
+        });
         return choice ? this.run({ ...command, crop: true }) : null;
       }
     });
   }
 
-  /** Replaces the world, or the template, with a file's. Throws a refusal. @param {Blob | string} body @param {{layer?: string}} query */
+  /**
+   * Replaces the world, or the template, with a file's. Throws a refusal.
+   * @param {Blob | string} body
+   * @param {{layer?: string}} query
+   */
   load(body, query) {
     return this.#inTurn(async () => {
       if (!query.layer && !(await this.#mayDropFuture())) return null;
       const file = body instanceof File ? body.name : 'pattern.rle';
-      this.store.set({ lastCall: { method: 'PUT', url: this.api.url(this.path('/cells'), query), file } });
+      this.store.set({
+        lastCall: { method: 'PUT', url: this.api.url(this.path('/cells'), query), file },
+      });
       return this.#request('PUT', '/cells', { query, body });
     });
   }
@@ -86,7 +118,10 @@ export class Commands {
     });
   }
 
-  /** The name alone does not tell, since two tabs of one browser share it. @param {NonNullable<Session['last_action']>} action */
+  /**
+   * The name alone does not tell, since two tabs of one browser share it.
+   * @param {NonNullable<Session['last_action']>} action
+   */
   isOwn({ actor, serial }) {
     return actor === this.api.actor && (this.#unanswered > 0 || serial <= this.#lastSerial);
   }
@@ -98,26 +133,38 @@ export class Commands {
   /** In the past this follows the recorded future, edits and all. */
   forward() {
     return this.#decide(({ running, generation, history }) =>
-      !running && generation < history.last ? { command: 'seek', generation: generation + 1 } : { command: 'step' },
+      !running && generation < history.last
+        ? { command: 'seek', generation: generation + 1 }
+        : { command: 'step' },
     );
   }
 
-  /** Seeks, skipping targets that a newer one has overtaken. @param {number} generation */
+  /**
+   * Seeks, skipping targets that a newer one has overtaken.
+   * @param {number} generation
+   */
   scrub(generation) {
     this.#scrubTarget = generation;
     this.#scrub();
   }
 
-  /** Picks the command only when its turn comes, so that quick presses each count. @param {(session: Session) => Command} pick */
+  /**
+   * Picks the command only when its turn comes, so that quick presses each count.
+   * @param {(session: Session) => Command} pick
+   */
   #decide(pick) {
-    return attempt(this.store, () => this.#inTurn(() => this.#send([pick(this.store.state.session)])));
+    return attempt(this.store, () =>
+      this.#inTurn(() => this.#send([pick(this.store.state.session)])),
+    );
   }
 
   /** @param {() => Promise<Session | null>} work */
   #inTurn(work) {
     const previous = this.#turn;
     const result = previous.then(work);
-    const patience = previous.then(() => new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS)));
+    const patience = previous.then(
+      () => new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS)),
+    );
     this.#turn = Promise.race([result.catch(() => null), patience]);
     return result;
   }
@@ -126,7 +173,9 @@ export class Commands {
   async #send(batch) {
     if (batch.some(dropsFuture) && !(await this.#mayDropFuture())) return null;
     const json = batch.length === 1 ? batch[0] : batch;
-    this.store.set({ lastCall: { method: 'POST', url: this.api.url(this.path('/commands')), json } });
+    this.store.set({
+      lastCall: { method: 'POST', url: this.api.url(this.path('/commands')), json },
+    });
     const session = await this.#request('POST', '/commands', { json });
     if (['undo', 'redo'].includes(batch[0].command)) this.#undidAt = session.revision;
     return session;
@@ -136,7 +185,9 @@ export class Commands {
   async #request(method, rest, options) {
     this.#unanswered++;
     /** @type {Session} */
-    const session = await this.api.json(method, this.path(rest), options).finally(() => this.#unanswered--);
+    const session = await this.api
+      .json(method, this.path(rest), options)
+      .finally(() => this.#unanswered--);
     this.#lastSerial = session.last_action?.serial ?? -1;
     if (isOlder(this.store.state.session, session)) this.store.set({ session });
     return session;

@@ -1,7 +1,17 @@
 // Moves the camera: at once under the hand, and in a short glide otherwise.
 
 import {
-  between, boardRegion, centreOf, covering, fitted, framing, limited, panned, steppedZoom, visibleRegion, zoomedAbout,
+  between,
+  boardRegion,
+  centreOf,
+  covering,
+  fitted,
+  framing,
+  limited,
+  panned,
+  steppedZoom,
+  visibleRegion,
+  zoomedAbout,
 } from '../core/camera.js';
 import { covers, overlap } from '../core/region.js';
 import { prefersStillness } from './preferences.js';
@@ -18,7 +28,10 @@ const TOOLBAR_ROOM = 84;
 export class Lens {
   /** @type {Camera | null} */
   #target = null;
-  /** Until the user moves it, the camera is worked out afresh when the window changes. @type {(() => Camera) | null} */
+  /**
+   * Until the user moves it, the camera is worked out afresh when the window changes.
+   * @type {(() => Camera) | null}
+   */
   #automatic = null;
 
   /** @param {PageStore} store @param {Camera | null} linked The camera that the link asked for. */
@@ -28,7 +41,11 @@ export class Lens {
     else this.#automatic = this.#opening();
     store.watch(['stage'], () => this.#automatic && this.#jump(this.#automatic()));
     store.watch(['following', 'moment', 'whereabouts'], (state) => this.#follow(state));
-    store.select(['session'], (state) => state.session.history.run, () => this.#findCells());
+    store.select(
+      ['session'],
+      (state) => state.session.history.run,
+      () => this.#findCells(),
+    );
   }
 
   /** @param {number} dx @param {number} dy */
@@ -66,7 +83,10 @@ export class Lens {
     this.#glide(camera);
   }
 
-  /** Frames the live cells, or a region. @param {Region | null} [bounds] */
+  /**
+   * Frames the live cells, or a region.
+   * @param {Region | null} [bounds]
+   */
   fit(bounds = this.store.state.moment.bounds) {
     this.go(this.#framing(bounds));
     this.#automatic = () => this.#framing(bounds);
@@ -91,7 +111,10 @@ export class Lens {
     const room = this.#room();
     if (!whole) return framing(board, bounds, room);
     // The Saga's boards are small, so they use every whole device pixel.
-    const dense = fitted(whole, { width: room.width * devicePixelRatio, height: room.height * devicePixelRatio });
+    const dense = fitted(whole, {
+      width: room.width * devicePixelRatio,
+      height: room.height * devicePixelRatio,
+    });
     return { ...dense, zoom: dense.zoom / devicePixelRatio };
   }
 
@@ -114,7 +137,8 @@ export class Lens {
     const { bounds, last_action: action } = session;
     if (!picture || !bounds || following !== null) return;
     const visible = visibleRegion(camera, stage);
-    if (action?.command === 'load' ? !covers(visible, bounds) : !overlap(visible, bounds)) this.fit(bounds);
+    if (action?.command === 'load' ? !covers(visible, bounds) : !overlap(visible, bounds))
+      this.fit(bounds);
   }
 
   #release() {
@@ -131,7 +155,10 @@ export class Lens {
       if (theirs) this.#glide(theirs);
     } else if (moment.bounds) {
       const zoom = (this.#target ?? camera).zoom;
-      this.#glide({ ...centreOf(moment.bounds), zoom: Math.min(zoom, fitted(moment.bounds, this.#room()).zoom) });
+      this.#glide({
+        ...centreOf(moment.bounds),
+        zoom: Math.min(zoom, fitted(moment.bounds, this.#room()).zoom),
+      });
     }
   }
 
@@ -154,7 +181,11 @@ export class Lens {
       const target = this.#target;
       if (!target) return;
       const now = performance.now();
-      const camera = between(this.store.state.camera, target, 1 - Math.exp((since - now) / GLIDE_MS));
+      const camera = between(
+        this.store.state.camera,
+        target,
+        1 - Math.exp((since - now) / GLIDE_MS),
+      );
       // Far from the origin a coordinate is too coarse to come within half a pixel.
       const slack = Math.max(0.5 / target.zoom, Math.hypot(target.x, target.y) * 1e-14);
       const near = Math.hypot(camera.x - target.x, camera.y - target.y) < slack;

@@ -15,8 +15,31 @@ import { recall, remember } from '../net/storage.js';
  * @property {boolean} welcomed
  */
 
-const ADJECTIVES = ['Amber', 'Brisk', 'Calm', 'Deft', 'Eager', 'Gentle', 'Keen', 'Lucky', 'Merry', 'Quiet', 'Swift'];
-const NOUNS = ['Acorn', 'Beacon', 'Beehive', 'Blinker', 'Boat', 'Glider', 'Loaf', 'Pond', 'Pulsar', 'Toad'];
+const ADJECTIVES = [
+  'Amber',
+  'Brisk',
+  'Calm',
+  'Deft',
+  'Eager',
+  'Gentle',
+  'Keen',
+  'Lucky',
+  'Merry',
+  'Quiet',
+  'Swift',
+];
+const NOUNS = [
+  'Acorn',
+  'Beacon',
+  'Beehive',
+  'Blinker',
+  'Boat',
+  'Glider',
+  'Loaf',
+  'Pond',
+  'Pulsar',
+  'Toad',
+];
 
 /** @param {string[]} words */
 const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
@@ -26,7 +49,10 @@ function keep(choices) {
   remember('preferences', { ...recall('preferences'), ...choices });
 }
 
-/** Only what was chosen is stored, so the rest keeps following the system. @returns {Preferences} */
+/**
+ * Only what was chosen is stored, so the rest keeps following the system.
+ * @returns {Preferences}
+ */
 export function loadPreferences() {
   const preferences = {
     name: `${anyOf(ADJECTIVES)} ${anyOf(NOUNS)}`,

@@ -28,7 +28,10 @@ export function keepReadingsFresh(app) {
   const refresher = (read, rest) =>
     latest(async () => store.state.connection === 'open' && read(app).catch(() => null), rest);
   store.watch(['cursor', 'picture', 'session', 'sheet'], refresher(explainCursor, 120));
-  store.watch(['sheet', 'countSelf', 'picture', 'camera', 'stage', 'session'], refresher(countNeighbours, 40));
+  store.watch(
+    ['sheet', 'countSelf', 'picture', 'camera', 'stage', 'session'],
+    refresher(countNeighbours, 40),
+  );
   store.watch(['reaction'], refresher(countSaga, 150));
   store.select(
     ['session', 'moment', 'connection'],
@@ -47,18 +50,27 @@ async function explainCursor({ store, api, commands }) {
     return store.set({ explanation: 'Pause to see what happens to this cell.' });
   }
   const layers = await Promise.all(
-    ['live', 'neighbours', 'next'].map((layer) => api.get(commands.path('/cells'), { layer, ...cursor, width: 1, height: 1 })),
+    ['live', 'neighbours', 'next'].map((layer) =>
+      api.get(commands.path('/cells'), { layer, ...cursor, width: 1, height: 1 }),
+    ),
   );
   const { picture, moment, preferences, cursor: now } = store.state;
   // Either change brings another reading.
-  if (now !== cursor || layers.some(({ generation }) => generation !== layers[0].generation)) return;
-  const [state, neighbours, next] = layers.map(({ cells }) => (cells.length > 0 ? (cells[0][2] ?? 1) : 0));
+  if (now !== cursor || layers.some(({ generation }) => generation !== layers[0].generation))
+    return;
+  const [state, neighbours, next] = layers.map(({ cells }) =>
+    cells.length > 0 ? (cells[0][2] ?? 1) : 0,
+  );
   const marked = !preferences.plain && moment.generation === layers[0].generation;
   const mark = marked ? sampleAt(picture, cursor) : null;
   store.set({ explanation: explanation({ state, neighbours, next, mark }, session) });
 }
 
-/** The cells whose counts show, or null if there are too many. @param {State} state @returns {Region | null} */
+/**
+ * The cells whose counts show, or null if there are too many.
+ * @param {State} state
+ * @returns {Region | null}
+ */
 export function countedRegion({ camera, stage, session }) {
   const around = grown(visibleRegion(camera, stage), 8);
   const region = clippedToBoard(around, session.board) ?? { x: 0, y: 0, width: 1, height: 1 };
@@ -69,16 +81,24 @@ export function countedRegion({ camera, stage, session }) {
 async function countNeighbours({ store, api, commands }) {
   const region = store.state.sheet === 'neighbours' && countedRegion(store.state);
   if (!region) return store.set({ counts: null });
-  const { cells } = await api.get(commands.path('/cells'), { layer: 'neighbours', self: store.state.countSelf, ...region });
+  const { cells } = await api.get(commands.path('/cells'), {
+    layer: 'neighbours',
+    self: store.state.countSelf,
+    ...region,
+  });
   store.set({ counts: pictureOf(cells, region, 'counts') });
 }
 
-/** The Saga's counts change as it plays, when no command announces them. @param {App} app */
+/**
+ * The Saga's counts change as it plays, when no command announces them.
+ * @param {App} app
+ */
 async function countSaga({ store, api, commands }) {
   if (!inSaga(store.state) || !store.state.session.running) return;
   const { saga, revision } = await api.get(commands.path());
   const { session } = store.state;
-  if (session.running && session.revision === revision) store.set({ session: { ...session, saga } });
+  if (session.running && session.revision === revision)
+    store.set({ session: { ...session, saga } });
 }
 
 function timelineReader() {

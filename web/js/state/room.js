@@ -22,7 +22,10 @@ export class Room {
   #view = null;
   /** @type {Stream | null} */
   #reactionStream = null;
-  /** A restarted daemon may count from the start again, so the first report after joining always wins. */
+  /**
+   * A restarted daemon may count from the start again, so the first report after joining always
+   * wins.
+   */
   #justJoined = true;
   #frames = 0;
 
@@ -52,16 +55,27 @@ export class Room {
         store.set({ connection });
       },
     });
-    store.select(['camera', 'stage', 'sheet', 'preferences', 'session'], (state) => this.#wanted(state), (view) => {
-      this.stream?.setView(view);
-      this.#reactionStream?.setView({ ...view, layer: 'next' });
-    });
+    store.select(
+      ['camera', 'stage', 'sheet', 'preferences', 'session'],
+      (state) => this.#wanted(state),
+      (view) => {
+        this.stream?.setView(view);
+        this.#reactionStream?.setView({ ...view, layer: 'next' });
+      },
+    );
     store.select(['session'], inSaga, (saga) => this.#streamReaction(saga));
-    store.select(['preferences'], (state) => state.preferences.name, (name) => {
-      this.api.actor = name;
-      this.stream?.setName(name);
-    });
-    store.watch(['cursor', 'camera', 'viewerId', 'connection'], latest(async () => this.#sendCursor(), CURSOR_INTERVAL_MS));
+    store.select(
+      ['preferences'],
+      (state) => state.preferences.name,
+      (name) => {
+        this.api.actor = name;
+        this.stream?.setName(name);
+      },
+    );
+    store.watch(
+      ['cursor', 'camera', 'viewerId', 'connection'],
+      latest(async () => this.#sendCursor(), CURSOR_INTERVAL_MS),
+    );
     this.#measureFrameRate();
   }
 
@@ -71,7 +85,10 @@ export class Room {
   }
 
   #address() {
-    return { url: this.api.url(sessionPath(this.store.state.session.id, '/stream')), token: this.api.token };
+    return {
+      url: this.api.url(sessionPath(this.store.state.session.id, '/stream')),
+      token: this.api.token,
+    };
   }
 
   /** @param {State} state */
@@ -157,7 +174,12 @@ export class Room {
     if (!joining && isOlder(session, previous)) return;
     store.set({ session });
     const action = session.last_action;
-    if (!joining && action && action.serial !== previous.last_action?.serial && !this.commands.isOwn(action)) {
+    if (
+      !joining &&
+      action &&
+      action.serial !== previous.last_action?.serial &&
+      !this.commands.isOwn(action)
+    ) {
       store.set({ activity: { text: actionSentence(action) } });
     }
     const stop = stopSentence(session);

@@ -131,15 +131,24 @@ export function initialState(known) {
 }
 
 /** @param {Moment} source @returns {Moment} */
-export const momentOf = ({ generation, population, bounds }) => ({ generation, population, bounds });
+export const momentOf = ({ generation, population, bounds }) => ({
+  generation,
+  population,
+  bounds,
+});
 
 /** @param {State} state */
-export const canEdit = ({ role, session }) => role === 'owner' || (role === 'editor' && !session.locked);
+export const canEdit = ({ role, session }) =>
+  role === 'owner' || (role === 'editor' && !session.locked);
 
 /** @param {State} state */
 export const inSaga = (state) => isSaga(state.session.rule);
 
-/** The tool in effect, which the role or the rule may override. @param {State} state @returns {Tool} */
+/**
+ * The tool in effect, which the role or the rule may override.
+ * @param {State} state
+ * @returns {Tool}
+ */
 export function activeTool(state) {
   if (state.tool === 'select') return 'select';
   if (!canEdit(state)) return 'pan';
@@ -147,12 +156,20 @@ export function activeTool(state) {
 }
 
 /** @param {State} state */
-export const activeBrushState = (state) => (state.brushState < state.session.states ? state.brushState : 1);
+export const activeBrushState = (state) =>
+  state.brushState < state.session.states ? state.brushState : 1;
 
-/** The field that sends a read or an edit to the sheet on show. @param {State} state @returns {{layer?: string}} */
+/**
+ * The field that sends a read or an edit to the sheet on show.
+ * @param {State} state
+ * @returns {{layer?: string}}
+ */
 export const layerField = (state) => (state.sheet === 'template' ? { layer: 'template' } : {});
 
-/** The generations that the timeline spans. @param {State} state */
+/**
+ * The generations that the timeline spans.
+ * @param {State} state
+ */
 export function timeSpan({ session, moment }) {
   return { first: session.history.first, last: Math.max(session.history.last, moment.generation) };
 }
@@ -161,9 +178,11 @@ export function timeSpan({ session, moment }) {
 export function lookOf(state) {
   const { colours, states } = state.session;
   const saga = inSaga(state);
-  const { white, blue, pink, grid } = SAGA_COLOURS;
+  const { white, blue, pink } = SAGA_COLOURS;
   return {
-    colours: saga ? { new: blue, survivor: blue, dead: pink, background: white, grid } : colours,
+    colours: saga
+      ? { ...colours, new: blue, survivor: blue, dead: pink, background: white }
+      : colours,
     states,
     saga,
     plain: state.preferences.plain || state.sheet === 'template',

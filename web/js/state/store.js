@@ -15,7 +15,9 @@ export class Store {
 
   /** @param {Partial<S>} patch */
   set(patch) {
-    const changed = /** @type {(keyof S)[]} */ (Object.keys(patch)).filter((key) => patch[key] !== this.state[key]);
+    const changed = /** @type {(keyof S)[]} */ (Object.keys(patch)).filter(
+      (key) => patch[key] !== this.state[key],
+    );
     if (changed.length === 0) return;
     this.state = { ...this.state, ...patch };
     for (const { keys, listener } of this.#watchers) {
@@ -23,7 +25,11 @@ export class Store {
     }
   }
 
-  /** Calls the listener now, and whenever one of the keys changes. @param {(keyof S)[]} keys @param {(state: S) => void} listener */
+  /**
+   * Calls the listener now, and whenever one of the keys changes.
+   * @param {(keyof S)[]} keys
+   * @param {(state: S) => void} listener
+   */
   watch(keys, listener) {
     this.#watchers.push({ keys, listener });
     listener(this.state);
@@ -33,7 +39,9 @@ export class Store {
    * Like `watch`, but only when the picked data differs. It keeps a form from being rewritten
    * under the user's hands by news that does not concern it.
    * @template T
-   * @param {(keyof S)[]} keys @param {(state: S) => T} pick @param {(value: T) => void} listener
+   * @param {(keyof S)[]} keys
+   * @param {(state: S) => T} pick
+   * @param {(value: T) => void} listener
    */
   select(keys, pick, listener) {
     /** @type {string | null} */

@@ -15,21 +15,29 @@ import { painting } from './edits.js';
 const MOST_CELLS = 50_000;
 /** Below this many pixels a cell, a pointer cannot mean one cell. */
 const LEAST_ZOOM = 0.25;
-/** How long a sent stroke stays on top when no frame follows, as after drawing over live cells. */
-const LINGER_MS = 300;
+/**
+ * How long a stroke stays on top after its reply, so that it does not blink before its frame comes.
+ */
+const PAUSED_LINGER_MS = 300;
+const PLAYING_LINGER_MS = 50;
 
 /** @param {PageStore} store @param {Stroke | null} old @param {Stroke | null} fresh */
 function replaceStroke(store, old, fresh) {
-  store.set({ strokes: [...store.state.strokes.filter((stroke) => stroke !== old), ...(fresh ? [fresh] : [])] });
+  store.set({
+    strokes: [...store.state.strokes.filter((stroke) => stroke !== old), ...(fresh ? [fresh] : [])],
+  });
 }
 
 /** @param {App} app @param {Stroke} stroke Already on show. */
 async function send({ store, commands }, stroke) {
   const before = store.state.picture;
-  const done = stroke.cells.length > 0 && (await commands.run(painting(store.state, stroke.cells, stroke.state)));
+  const done =
+    stroke.cells.length > 0 &&
+    (await commands.run(painting(store.state, stroke.cells, stroke.state)));
   const { picture, session } = store.state;
   const awaitsFrame = done && (picture === before || session.running);
-  setTimeout(() => replaceStroke(store, stroke, null), awaitsFrame ? (session.running ? LINGER_MS / 6 : LINGER_MS) : 0);
+  const linger = session.running ? PLAYING_LINGER_MS : PAUSED_LINGER_MS;
+  setTimeout(() => replaceStroke(store, stroke, null), awaitsFrame ? linger : 0);
 }
 
 /** @param {App} app @param {Point} start @returns {Gesture | null} */
@@ -71,7 +79,11 @@ export function beginStroke(app, start) {
   };
 }
 
-/** Paints the patch of one colour around a cell. @param {App} app @param {Point} start */
+/**
+ * Paints the patch of one colour around a cell.
+ * @param {App} app
+ * @param {Point} start
+ */
 export function fillFrom(app, start) {
   const { picture, session } = app.store.state;
   if (!picture) return;

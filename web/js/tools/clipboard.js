@@ -8,9 +8,13 @@ import { eraseSelection, readShape } from './selection.js';
 
 /** @import {App} from '../state/app.js' */
 
-/** Whether an event belongs to a text field or a dialog, and not to the board. @param {Event} event */
+/**
+ * Whether an event belongs to a text field or a dialog, and not to the board.
+ * @param {Event} event
+ */
 export function isForAField({ target }) {
-  const fields = 'input:not([type=range], [type=checkbox], [type=radio], [type=color]), textarea, select, dialog';
+  const fields =
+    'input:not([type=range], [type=checkbox], [type=radio], [type=color]), textarea, select, dialog';
   return target instanceof Element && target.closest(fields) !== null;
 }
 
@@ -35,7 +39,11 @@ export async function copyText(text) {
 /** @param {App} app @param {string} text @param {string} what */
 export async function copyAndSay({ store }, text, what) {
   const copied = await copyText(text);
-  store.set({ notice: copied ? { text: `Copied ${what}.` } : { text: 'The browser did not allow copying.', error: true } });
+  store.set({
+    notice: copied
+      ? { text: `Copied ${what}.` }
+      : { text: 'The browser did not allow copying.', error: true },
+  });
   return copied;
 }
 
@@ -51,7 +59,10 @@ export async function cutSelection(app) {
   if (await copySelection(app)) eraseSelection(app);
 }
 
-/** For a button: where the browser will not hand the clipboard over, a text box asks for it. @param {App} app */
+/**
+ * For a button: where the browser will not hand the clipboard over, a text box asks for it.
+ * @param {App} app
+ */
 export async function pasteFromClipboard(app) {
   const text = await navigator.clipboard?.readText?.().catch(() => '');
   if (text) pickFromFile(app, text);

@@ -1,5 +1,6 @@
 // Files in and out.
 
+import { isSaga } from '../core/rules.js';
 import { Problem } from '../net/api.js';
 import { ask, attempt } from '../state/app.js';
 import { layerField } from '../state/state.js';
@@ -9,22 +10,42 @@ import { layerField } from '../state/state.js';
 const LONGEST_RECORDING_MS = 10_000;
 const VIDEO_TYPES = ['video/webm;codecs=vp9', 'video/webm', 'video/mp4'];
 
-/** Replaces the world, or the template if that is on show. @param {App} app @param {Blob | string} body */
+/**
+ * Replaces the world, or the template if that is on show.
+ * @param {App} app
+ * @param {Blob | string} body
+ */
 export function openPattern({ store, commands, lens }, body) {
   const layer = layerField(store.state);
+  const boardBefore = JSON.stringify(store.state.session.board);
   store.set({ ghost: null, selection: null });
   return attempt(store, async () => {
     const session = await commands.load(body, layer).catch(async (error) => {
       if (!(error instanceof Problem && error.code === 'off_board') || layer.layer) throw error;
-      const text = 'This pattern does not fit on the board. The unbounded plane has room for anything.';
-      const choice = await ask(store, { title: 'Remove the board’s edges?', text, choices: ['Open it on the plane'] });
-      return choice && (await commands.run({ command: 'board', board: null })) ? commands.load(body, layer) : null;
+      const text =
+        'This pattern does not fit on the board. The unbounded plane has room for anything.';
+      const choice = await ask(store, {
+        title: 'Remove the board’s edges?',
+        text,
+        choices: ['Open it on the plane'],
+      });
+      return choice && (await commands.run({ command: 'board', board: null }))
+        ? commands.load(body, layer)
+        : null;
     });
     if (!session) return;
     if (layer.layer) return store.set({ notice: { text: 'The template is replaced.' } });
     lens.fit(session.bounds);
-    const text = `Opened ${session.pattern?.name || (body instanceof File ? body.name : 'the pattern')}.`;
-    store.set({ notice: { text, action: { label: 'Undo', run: () => commands.run({ command: 'undo' }) } } });
+    const name = session.pattern?.name || (body instanceof File ? body.name : 'the pattern');
+    // A file that names no board was most likely made for the plane.
+    const keptBoard =
+      session.board && !isSaga(session.rule) && JSON.stringify(session.board) === boardBefore;
+    const action = keptBoard
+      ? { label: 'Remove the edges', run: () => commands.run({ command: 'board', board: null }) }
+      : { label: 'Undo', run: () => commands.run({ command: 'undo' }) };
+    store.set({
+      notice: { text: `Opened ${name}${keptBoard ? ' on this session’s board' : ''}.`, action },
+    });
   });
 }
 
@@ -45,7 +66,12 @@ function save({ store }, blob, ending) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Saves the selection, or everything. @param {App} app @param {string} format @param {string} layer */
+/**
+ * Saves the selection, or everything.
+ * @param {App} app
+ * @param {string} format
+ * @param {string} layer
+ */
 export function exportCells(app, format, layer) {
   const { store, api, commands } = app;
   return attempt(store, async () => {
@@ -53,7 +79,11 @@ export function exportCells(app, format, layer) {
     const query = { format, layer, ...(self ? { self } : {}), ...store.state.selection };
     store.set({ lastCall: { method: 'GET', url: api.url(commands.path('/cells'), query) } });
     const response = await api.request('GET', commands.path('/cells'), { query });
-    save(app, await response.blob(), `${layer === 'live' ? '' : `-${layer}`}.${format === 'life106' ? 'lif' : format}`);
+    save(
+      app,
+      await response.blob(),
+      `${layer === 'live' ? '' : `-${layer}`}.${format === 'life106' ? 'lif' : format}`,
+    );
   });
 }
 
@@ -62,7 +92,11 @@ export function exportPicture(app, canvas) {
   canvas.toBlob((blob) => blob && save(app, blob, '.png'));
 }
 
-/** Records the canvas for as long as the store says `recording`. @param {App} app @param {HTMLCanvasElement} canvas */
+/**
+ * Records the canvas for as long as the store says `recording`.
+ * @param {App} app
+ * @param {HTMLCanvasElement} canvas
+ */
 export function recordOnRequest(app, canvas) {
   const { store } = app;
   /** @type {MediaRecorder | null} */
@@ -74,9 +108,17 @@ export function recordOnRequest(app, canvas) {
     for (const track of recorder?.stream.getTracks() ?? []) track.stop();
     recorder = null;
     if (!recording) return;
-    const mimeType = window.MediaRecorder && VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
-    if (!mimeType) return store.set({ recording: false, notice: { text: 'This browser cannot record video.', error: true } });
-    recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 12_000_000 });
+    const mimeType =
+      window.MediaRecorder && VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
+    if (!mimeType)
+      return store.set({
+        recording: false,
+        notice: { text: 'This browser cannot record video.', error: true },
+      });
+    recorder = new MediaRecorder(canvas.captureStream(30), {
+      mimeType,
+      videoBitsPerSecond: 12_000_000,
+    });
     recorder.addEventListener('dataavailable', ({ data }) => {
       if (data.size > 0) save(app, data, mimeType.includes('mp4') ? '.mp4' : '.webm');
       else store.set({ notice: { text: 'Nothing moved, so there is no recording to save.' } });

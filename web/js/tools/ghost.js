@@ -16,7 +16,12 @@ import { turnSelection } from './selection.js';
 /** A larger pattern is opened whole, since it could not follow the pointer smoothly. */
 const MOST_GHOST_CELLS = 100_000;
 
-/** @param {App} app @param {Pattern} pattern @param {string | null} library @param {Blob | string} source */
+/**
+ * @param {App} app
+ * @param {Pattern} pattern
+ * @param {string | null} library
+ * @param {Blob | string} source
+ */
 async function takeUp(app, pattern, library, source) {
   const { store } = app;
   const { session, cursor, camera, sheet } = store.state;
@@ -24,10 +29,15 @@ async function takeUp(app, pattern, library, source) {
   const board = boardRegion(session.board);
   const bounds = cells && boundsOf(cells);
   if (cells && !bounds) throw new Error('There are no live cells in that.');
-  if (!cells || !bounds || (board && (bounds.width > board.width || bounds.height > board.height))) {
+  if (
+    !cells ||
+    !bounds ||
+    (board && (bounds.width > board.width || bounds.height > board.height))
+  ) {
     return openPattern(app, source);
   }
-  const rule = sheet !== 'template' && pattern.rule && pattern.rule !== session.rule ? pattern.rule : null;
+  const rule =
+    sheet !== 'template' && pattern.rule && pattern.rule !== session.rule ? pattern.rule : null;
   const title = pattern.title || pattern.name || 'Pasted cells';
   store.set({
     ghost: { title, shape: shapeIn(cells, bounds), pose: UPRIGHT, library, rule, source },
@@ -41,7 +51,8 @@ export function pickFromLibrary(app, name) {
   return attempt(app.store, async () => {
     /** @type {Pattern} */
     const pattern = await app.api.get(`patterns/${encodeURIComponent(name)}`);
-    if (!pattern.rle) throw new Error('That pattern is too large to place. Start a session from it instead.');
+    if (!pattern.rle)
+      throw new Error('That pattern is too large to place. Start a session from it instead.');
     await takeUp(app, pattern, name, pattern.rle);
   });
 }
@@ -54,14 +65,24 @@ export function pickFromFile(app, body) {
   });
 }
 
-/** Turns the pattern in hand, or else the selection. @param {App} app @param {Turn} turn */
+/**
+ * Turns the pattern in hand, or else the selection.
+ * @param {App} app
+ * @param {Turn} turn
+ */
 export function turnHeld(app, turn) {
   const { ghost } = app.store.state;
   if (!ghost) return turnSelection(app, turn);
-  app.store.set({ ghost: { ...ghost, shape: turned(ghost.shape, turn), pose: posed(ghost.pose, turn) } });
+  app.store.set({
+    ghost: { ...ghost, shape: turned(ghost.shape, turn), pose: posed(ghost.pose, turn) },
+  });
 }
 
-/** @param {App} app @param {Point} cell @param {boolean} keep Whether to hold on to it for another copy. */
+/**
+ * @param {App} app
+ * @param {Point} cell
+ * @param {boolean} keep Whether to hold on to it for another copy.
+ */
 export async function placeGhost({ store, commands }, cell, keep) {
   const { state } = store;
   const { ghost } = state;
@@ -76,6 +97,9 @@ export async function placeGhost({ store, commands }, cell, keep) {
     ? { command: 'inject', pattern: ghost.library, x, y, ...pose, ...layerField(state) }
     : injection({ ...state, session }, shifted(ghost.shape.cells, x, y));
   if (!keep) store.set({ ghost: null });
-  const placed = await commands.run(...(ghost.rule ? [{ command: 'rule', rule: ghost.rule }] : []), inject);
+  const placed = await commands.run(
+    ...(ghost.rule ? [{ command: 'rule', rule: ghost.rule }] : []),
+    inject,
+  );
   if (!placed && !store.state.ghost) store.set({ ghost });
 }

@@ -22,38 +22,64 @@ import { eraseSelection, nudgeSelection, selectAll } from './selection.js';
  * @property {(app: App) => unknown} [run] Absent where the browser or the cell cursor handles it.
  */
 
-/** @param {Tool} tool @returns {(app: App) => void} */
-export const useTool = (tool) => ({ store }) =>
-  store.set({ tool, ghost: null, selection: tool === 'select' || tool === 'pan' ? store.state.selection : null });
+/** @param {App} app @param {Tool} tool */
+export function useTool({ store }, tool) {
+  const keepsSelection = tool === 'select' || tool === 'pan';
+  store.set({ tool, ghost: null, selection: keepsSelection ? store.state.selection : null });
+}
 
-/** @param {Sheet} sheet @returns {(app: App) => void} */
-const showSheet = (sheet) => ({ store }) => inSaga(store.state) || store.set({ sheet });
+/** @param {App} app @param {Sheet} sheet */
+function showSheet({ store }, sheet) {
+  if (!inSaga(store.state)) store.set({ sheet });
+}
 
-/** @param {1 | -1} direction @returns {(app: App) => void} */
-const changeSpeed = (direction) => ({ store, commands }) => {
+/** @param {App} app @param {1 | -1} direction */
+function changeSpeed({ store, commands }, direction) {
   const speed = SPEEDS[speedStop(store.state.session.speed) + direction];
   if (speed) commands.run({ command: 'speed', ...speed });
-};
+}
 
-/** @param {'undo' | 'redo'} command @returns {(app: App) => void} */
-const retrace = (command) => ({ store, commands }) => store.state.session.history[`can_${command}`] && commands.run({ command });
+/** @param {App} app @param {'undo' | 'redo'} command */
+function retrace({ store, commands }, command) {
+  if (store.state.session.history[`can_${command}`]) commands.run({ command });
+}
 
 /** @type {Record<string, Shortcut[]>} */
 export const SHORTCUTS = {
   Time: [
-    { keys: ['Space'], label: 'Play or pause', edits: true, run: ({ commands }) => commands.togglePlay() },
-    { keys: ['.', 'N'], label: 'Step forward', edits: true, run: ({ commands }) => commands.forward() },
-    { keys: [','], label: 'Step back', edits: true, run: ({ commands }) => commands.run({ command: 'rewind' }) },
-    { keys: [']'], label: 'Faster', edits: true, run: changeSpeed(1) },
-    { keys: ['['], label: 'Slower', edits: true, run: changeSpeed(-1) },
-    { keys: ['Ctrl+Z'], label: 'Undo', edits: true, run: retrace('undo') },
-    { keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], label: 'Redo', edits: true, run: retrace('redo') },
+    {
+      keys: ['Space'],
+      label: 'Play or pause',
+      edits: true,
+      run: ({ commands }) => commands.togglePlay(),
+    },
+    {
+      keys: ['.', 'N'],
+      label: 'Step forward',
+      edits: true,
+      run: ({ commands }) => commands.forward(),
+    },
+    {
+      keys: [','],
+      label: 'Step back',
+      edits: true,
+      run: ({ commands }) => commands.run({ command: 'rewind' }),
+    },
+    { keys: [']'], label: 'Faster', edits: true, run: (app) => changeSpeed(app, 1) },
+    { keys: ['['], label: 'Slower', edits: true, run: (app) => changeSpeed(app, -1) },
+    { keys: ['Ctrl+Z'], label: 'Undo', edits: true, run: (app) => retrace(app, 'undo') },
+    {
+      keys: ['Ctrl+Shift+Z', 'Ctrl+Y'],
+      label: 'Redo',
+      edits: true,
+      run: (app) => retrace(app, 'redo'),
+    },
   ],
   Tools: [
-    { keys: ['D'], label: 'Draw', edits: true, run: useTool('draw') },
-    { keys: ['E'], label: 'Erase', edits: true, run: useTool('erase') },
-    { keys: ['S'], label: 'Select', run: useTool('select') },
-    { keys: ['H'], label: 'Pan', run: useTool('pan') },
+    { keys: ['D'], label: 'Draw', edits: true, run: (app) => useTool(app, 'draw') },
+    { keys: ['E'], label: 'Erase', edits: true, run: (app) => useTool(app, 'erase') },
+    { keys: ['S'], label: 'Select', run: (app) => useTool(app, 'select') },
+    { keys: ['H'], label: 'Pan', run: (app) => useTool(app, 'pan') },
     { keys: ['Arrows'], label: 'Move the cell cursor' },
     { keys: ['Enter'], label: 'Use the tool at the cursor', edits: true },
     { keys: ['Shift+Arrows'], label: 'Select from the cursor' },
@@ -66,22 +92,37 @@ export const SHORTCUTS = {
     { keys: ['Ctrl+V'], label: 'Paste', edits: true },
     { keys: ['Delete', 'Backspace'], label: 'Delete', edits: true, run: eraseSelection },
     { keys: ['R'], label: 'Rotate', edits: true, run: (app) => turnHeld(app, 'rotate') },
-    { keys: ['X'], label: 'Flip left and right', edits: true, run: (app) => turnHeld(app, 'flip-x') },
-    { keys: ['Y'], label: 'Flip top and bottom', edits: true, run: (app) => turnHeld(app, 'flip-y') },
+    {
+      keys: ['X'],
+      label: 'Flip left and right',
+      edits: true,
+      run: (app) => turnHeld(app, 'flip-x'),
+    },
+    {
+      keys: ['Y'],
+      label: 'Flip top and bottom',
+      edits: true,
+      run: (app) => turnHeld(app, 'flip-y'),
+    },
     {
       keys: ['Escape'],
       label: 'Let go',
-      run: ({ store }) => store.set({ ghost: null, selection: null, highlights: [], following: null }),
+      run: ({ store }) =>
+        store.set({ ghost: null, selection: null, highlights: [], following: null }),
     },
   ],
   View: [
     { keys: ['+', '='], label: 'Zoom in', run: ({ lens }) => lens.zoomStep(1) },
     { keys: ['-'], label: 'Zoom out', run: ({ lens }) => lens.zoomStep(-1) },
     { keys: ['F'], label: 'Fit', run: ({ lens }) => lens.fit() },
-    { keys: ['G'], label: 'Grid lines', run: ({ store }) => prefer(store, { grid: !store.state.preferences.grid }) },
-    { keys: ['1'], label: 'Main', run: showSheet('main') },
-    { keys: ['2'], label: 'Neighbours', run: showSheet('neighbours') },
-    { keys: ['3'], label: 'Template', run: showSheet('template') },
+    {
+      keys: ['G'],
+      label: 'Grid lines',
+      run: ({ store }) => prefer(store, { grid: !store.state.preferences.grid }),
+    },
+    { keys: ['1'], label: 'Main', run: (app) => showSheet(app, 'main') },
+    { keys: ['2'], label: 'Neighbours', run: (app) => showSheet(app, 'neighbours') },
+    { keys: ['3'], label: 'Template', run: (app) => showSheet(app, 'template') },
     { keys: ['Ctrl+O'], label: 'Open a file', edits: true, run: chooseFile },
     { keys: ['?'], label: 'Help', run: ({ store }) => store.set({ dialog: 'help' }) },
   ],
@@ -92,15 +133,20 @@ const ALL = Object.values(SHORTCUTS).flat();
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** The key to show for an action, as this system writes it. @param {string} label */
+/**
+ * The key to show for an action, as this system writes it.
+ * @param {string} label
+ */
 export function keyFor(label) {
   const key = ALL.find((shortcut) => shortcut.label === label)?.keys[0];
   return /Mac|iP/.test(navigator.platform) ? key?.replace('Ctrl+', '⌘').replace('Alt+', '⌥') : key;
 }
 
 /** @param {KeyboardEvent} event */
-function chord({ key, ctrlKey, metaKey, shiftKey }) {
+function chord({ key, altKey, ctrlKey, metaKey, shiftKey }) {
   const name = key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : key;
+  // Some layouts need Alt or AltGr for punctuation. With anything else, it is the browser's.
+  if (altKey) return /^\W$/.test(name) ? name : `Alt+${name}`;
   return ctrlKey || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}${name}` : name;
 }
 
@@ -123,7 +169,11 @@ function moveCursor({ store, lens }, dx, dy, selecting) {
   if (!holds(inner, to) && !inSaga(store.state)) lens.pan(-dx * camera.zoom, -dy * camera.zoom);
 }
 
-/** The keys that act on the board only while it has the focus. @param {App} app @param {KeyboardEvent} event */
+/**
+ * The keys that act on the board only while it has the focus.
+ * @param {App} app
+ * @param {KeyboardEvent} event
+ */
 function boardKey(app, event) {
   const { state } = app.store;
   const arrow = ARROWS[event.key];
@@ -131,7 +181,8 @@ function boardKey(app, event) {
     if (!state.selection || !canEdit(state)) return false;
     nudgeSelection(app, ...arrow);
   } else if (arrow) moveCursor(app, ...arrow, event.shiftKey);
-  else if (event.key === 'Enter' && state.cursor) beginGesture(app, state.cursor)?.end?.(state.cursor, event.shiftKey);
+  else if (event.key === 'Enter' && state.cursor)
+    beginGesture(app, state.cursor)?.end?.(state.cursor, event.shiftKey);
   else return false;
   return true;
 }
@@ -139,12 +190,18 @@ function boardKey(app, event) {
 /** @param {App} app @param {HTMLElement} board */
 export function listenToKeys(app, board) {
   document.addEventListener('keydown', (event) => {
-    if (isForAField(event) || event.defaultPrevented || document.querySelector('dialog[open]')) return;
+    if (isForAField(event) || event.defaultPrevented || document.querySelector('dialog[open]'))
+      return;
     const onBoard = event.target === board || event.target === document.body;
     if (onBoard && boardKey(app, event)) return event.preventDefault();
     const name = chord(event);
     // These keys already mean something to a control reached by Tab, an open menu or selected text.
-    if (name === 'Space' && !onBoard) return;
+    if (
+      name === 'Space' &&
+      event.target instanceof Element &&
+      event.target.matches('button, [type=checkbox], [type=color], .body, pre')
+    )
+      return;
     if (name === 'Escape' && document.querySelector('.popover:popover-open')) return;
     if (name === 'Ctrl+C' && getSelection()?.isCollapsed === false) return;
     const shortcut = ALL.find(({ keys }) => keys.includes(name));
@@ -153,10 +210,11 @@ export function listenToKeys(app, board) {
     shortcut.run(app);
   });
   // After a mouse click on a button the keys go back to the board, so that Space still plays.
-  document.addEventListener('click', ({ target, detail }) => {
-    const pressed = target instanceof Element && target.closest('button:not([popovertarget])');
-    if (detail > 0 && pressed && pressed === document.activeElement && !pressed.closest('dialog, .popover')) {
-      board.focus({ preventScroll: true });
-    }
+  document.addEventListener('click', ({ detail: clicks }) => {
+    if (clicks === 0) return;
+    setTimeout(() => {
+      const busy = document.querySelector('dialog[open], .popover:popover-open');
+      if (!busy && document.activeElement?.matches('button')) board.focus({ preventScroll: true });
+    });
   });
 }

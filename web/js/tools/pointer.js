@@ -21,7 +21,12 @@ const WHEEL_DOUBLING = 300;
 const PINCH_DOUBLING = 70;
 const PIXELS_PER_LINE = 32;
 
-/** Starts the tool in hand on a cell. Null means that the press only pans. @param {App} app @param {Point} cell @returns {Gesture | null} */
+/**
+ * Starts the tool in hand on a cell. Null means that the press only pans.
+ * @param {App} app
+ * @param {Point} cell
+ * @returns {Gesture | null}
+ */
 export function beginGesture(app, cell) {
   if (app.store.state.ghost) return { end: (at, shift) => placeGhost(app, at, shift) };
   const tool = activeTool(app.store.state);
@@ -31,7 +36,10 @@ export function beginGesture(app, cell) {
 }
 
 export class Pointer {
-  /** Where each pressed pointer was last seen. @type {Map<number, Point>} */
+  /**
+   * Where each pressed pointer was last seen.
+   * @type {Map<number, Point>}
+   */
   #pressed = new Map();
   /** @type {Gesture | null} */
   #gesture = null;
@@ -56,7 +64,10 @@ export class Pointer {
     return { x: clientX - left, y: clientY - top };
   }
 
-  /** Moves the cursor to the cell under an event. @param {MouseEvent} event */
+  /**
+   * Moves the cursor to the cell under an event.
+   * @param {MouseEvent} event
+   */
   #point(event) {
     const { store } = this.app;
     const { camera, stage, cursor } = store.state;
@@ -93,12 +104,18 @@ export class Pointer {
     if (from) this.#pressed.set(event.pointerId, to);
   }
 
-  /** With a second finger down, the world stays under both. @param {number} id @param {Point} from @param {Point} to */
+  /**
+   * With a second finger down, the world stays under both.
+   * @param {number} id
+   * @param {Point} from
+   * @param {Point} to
+   */
   #drag(id, from, to) {
     const { lens } = this.app;
     const other = [...this.#pressed].find(([pressed]) => pressed !== id)?.[1];
     if (!other) return lens.pan(to.x - from.x, to.y - from.y);
-    const spread = (/** @type {Point} */ finger) => Math.max(1, Math.hypot(finger.x - other.x, finger.y - other.y));
+    const spread = (/** @type {Point} */ finger) =>
+      Math.max(1, Math.hypot(finger.x - other.x, finger.y - other.y));
     lens.pan((to.x - from.x) / 2, (to.y - from.y) / 2);
     lens.pinch({ x: (to.x + other.x) / 2, y: (to.y + other.y) / 2 }, spread(to) / spread(from));
   }
@@ -106,13 +123,18 @@ export class Pointer {
   /** @param {PointerEvent} event */
   #release(event) {
     if (!this.#pressed.delete(event.pointerId)) return;
-    if (event.type === 'pointerup' && this.#gesture) this.#gesture.end?.(this.#point(event).cell, event.shiftKey);
+    if (event.type === 'pointerup' && this.#gesture)
+      this.#gesture.end?.(this.#point(event).cell, event.shiftKey);
     else this.#gesture?.cancel?.();
     this.#gesture = null;
     if (this.#pressed.size === 0) this.element.classList.remove('panning');
   }
 
-  /** A lifted finger leaves its cell explained, and a ghost stays in sight while its buttons are used. @param {PointerEvent} event */
+  /**
+   * A lifted finger leaves its cell explained, and a ghost stays in sight while its buttons are
+   * used.
+   * @param {PointerEvent} event
+   */
   #leave(event) {
     const { store } = this.app;
     if (event.pointerType !== 'touch' && !store.state.ghost) store.set({ cursor: null });
@@ -125,6 +147,9 @@ export class Pointer {
     const [across, down] = [event.deltaX * unit, event.deltaY * unit];
     if (Math.abs(across) > Math.abs(down)) return this.app.lens.pan(-across, -down);
     const pinching = event.ctrlKey && Math.abs(down) < 50;
-    this.app.lens.zoomAbout(this.#pixel(event), 2 ** (-down / (pinching ? PINCH_DOUBLING : WHEEL_DOUBLING)));
+    this.app.lens.zoomAbout(
+      this.#pixel(event),
+      2 ** (-down / (pinching ? PINCH_DOUBLING : WHEEL_DOUBLING)),
+    );
   }
 }

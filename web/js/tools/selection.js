@@ -17,7 +17,10 @@ const FILL_DENSITY = 0.35;
 /** @param {App} app @param {Region} region @returns {Promise<Shape | null>} */
 export function readShape({ store, api, commands }, region) {
   return attempt(store, async () => {
-    const { cells } = await api.get(commands.path('/cells'), { ...region, ...layerField(store.state) });
+    const { cells } = await api.get(commands.path('/cells'), {
+      ...region,
+      ...layerField(store.state),
+    });
     return shapeIn(cells, region);
   });
 }
@@ -25,11 +28,18 @@ export function readShape({ store, api, commands }, region) {
 /** @param {App} app @param {Region} region @returns {Command} */
 const erasure = ({ store }, region) => ({ command: 'erase', region, ...layerField(store.state) });
 
-/** Empties one region and puts a shape in another, as one undo. @param {App} app @param {Region} from @param {Shape} shape @param {Region} to */
+/**
+ * Empties one region and puts a shape in another, as one undo.
+ * @param {App} app
+ * @param {Region} from
+ * @param {Shape} shape
+ * @param {Region} to
+ */
 async function relocate(app, from, shape, to) {
   const { store, commands } = app;
   const cells = shifted(shape.cells, to.x, to.y);
-  const moved = cells.length === 0 || (await commands.run(erasure(app, from), injection(store.state, cells)));
+  const moved =
+    cells.length === 0 || (await commands.run(erasure(app, from), injection(store.state, cells)));
   // The user may have selected something else while the request was out.
   if ([from, to].includes(/** @type {Region} */ (store.state.selection))) {
     store.set({ selection: moved ? clippedToBoard(to, store.state.session.board) : from });
@@ -61,11 +71,17 @@ function beginMove(app, from, start) {
   };
 }
 
-/** Drags out a selection, or moves the one under the pointer. @param {App} app @param {Point} start @returns {Gesture} */
+/**
+ * Drags out a selection, or moves the one under the pointer.
+ * @param {App} app
+ * @param {Point} start
+ * @returns {Gesture}
+ */
 export function beginSelecting(app, start) {
   const { store } = app;
   const { selection, session } = store.state;
-  if (selection && holds(selection, start) && canEdit(store.state)) return beginMove(app, selection, start);
+  if (selection && holds(selection, start) && canEdit(store.state))
+    return beginMove(app, selection, start);
   store.set({ selection: null });
   return {
     move: (cell) => store.set({ selection: clippedToBoard(spanning(start, cell), session.board) }),
@@ -77,7 +93,10 @@ export function beginSelecting(app, start) {
 export function selectAll({ store }) {
   const { session, moment, sheet } = store.state;
   const board = boardRegion(session.board);
-  store.set({ tool: 'select', selection: sheet === 'template' ? (board ?? moment.bounds) : (moment.bounds ?? board) });
+  store.set({
+    tool: 'select',
+    selection: sheet === 'template' ? (board ?? moment.bounds) : (moment.bounds ?? board),
+  });
 }
 
 /** @param {App} app @param {Turn} turn */
@@ -106,6 +125,11 @@ export function eraseSelection(app) {
 export function randomiseSelection(app) {
   const { state } = app.store;
   if (!state.selection) return;
-  const random = { command: 'inject', density: FILL_DENSITY, region: state.selection, ...layerField(state) };
+  const random = {
+    command: 'inject',
+    density: FILL_DENSITY,
+    region: state.selection,
+    ...layerField(state),
+  };
   app.commands.run(erasure(app, state.selection), random);
 }

@@ -16,12 +16,20 @@ import { fill, h, needs, setPressed, setText } from './dom.js';
 /** @import {State} from '../state/state.js' */
 /** @import {Child} from './dom.js' */
 
-/** @param {App} app @param {string} label @param {(state: State) => unknown} when @param {Child[]} children */
+/**
+ * @param {App} app
+ * @param {string} label
+ * @param {(state: State) => unknown} when
+ * @param {Child[]} children
+ */
 function bar({ store }, label, when, ...children) {
   const element = h('div.bar.float', { role: 'group', 'aria-label': label }, ...children);
-  store.watch(['session', 'role', 'sheet', 'tool', 'ghost', 'selection', 'following', 'recording'], (state) => {
-    element.hidden = !when(state);
-  });
+  store.watch(
+    ['session', 'role', 'sheet', 'tool', 'ghost', 'selection', 'following', 'recording'],
+    (state) => {
+      element.hidden = !when(state);
+    },
+  );
   return element;
 }
 
@@ -38,7 +46,9 @@ function turnButtons(app) {
 function selectionBar(app) {
   const { store, commands } = app;
   const size = h('span.caption');
-  const swap = iconButton('swap', 'Swap alive and dead', () => commands.run({ command: 'swap', region: store.state.selection }));
+  const swap = iconButton('swap', 'Swap alive and dead', () =>
+    commands.run({ command: 'swap', region: store.state.selection }),
+  );
   store.watch(['selection', 'session', 'sheet'], ({ selection, session, sheet }) => {
     if (selection) setText(size, `${selection.width} × ${selection.height}`);
     swap.hidden = session.states > 2 || sheet === 'template';
@@ -51,7 +61,9 @@ function selectionBar(app) {
     iconButton('trash', 'Delete', () => eraseSelection(app)),
   ];
   return bar(
-    app, 'Selection', (state) => state.selection && !state.ghost,
+    app,
+    'Selection',
+    (state) => state.selection && !state.ghost,
     size,
     iconButton('copy', 'Copy', () => copySelection(app)),
     ...edits.map((element) => needs('edit', element)),
@@ -63,7 +75,10 @@ function selectionBar(app) {
 function ghostBar(app) {
   const { store } = app;
   const title = h('span.caption');
-  const rule = button('', () => store.state.ghost && store.set({ ghost: { ...store.state.ghost, rule: null } }));
+  const rule = button(
+    '',
+    () => store.state.ghost && store.set({ ghost: { ...store.state.ghost, rule: null } }),
+  );
   const ruleNote = h('span.row', {}, h('span.caption.warning'), rule);
   store.watch(['ghost'], ({ ghost }) => {
     if (!ghost) return;
@@ -73,7 +88,9 @@ function ghostBar(app) {
     setText(rule, 'Keep this rule');
   });
   return bar(
-    app, 'Pattern in hand', (state) => state.ghost,
+    app,
+    'Pattern in hand',
+    (state) => state.ghost,
     title,
     ...turnButtons(app),
     ruleNote,
@@ -85,9 +102,17 @@ function ghostBar(app) {
 /** @param {App} app */
 function sagaBrushes({ store }) {
   const brushes = ['White', 'Blue', 'Pink'].map((name, value) => {
-    const onclick = () => store.set({ brushState: value, tool: store.state.tool === 'fill' ? 'fill' : 'draw' });
-    const element = h('button', { type: 'button', onclick }, swatch(stateColour({ ...lookOf(store.state), saga: true }, value)), name);
-    store.watch(['brushState', 'session'], (state) => setPressed(element, activeBrushState(state) === value));
+    const onclick = () =>
+      store.set({ brushState: value, tool: store.state.tool === 'fill' ? 'fill' : 'draw' });
+    const element = h(
+      'button',
+      { type: 'button', onclick },
+      swatch(stateColour({ ...lookOf(store.state), saga: true }, value)),
+      name,
+    );
+    store.watch(['brushState', 'session'], (state) =>
+      setPressed(element, activeBrushState(state) === value),
+    );
     return element;
   });
   return h('div.segmented', { role: 'group', 'aria-label': 'Colour' }, ...brushes);
@@ -96,10 +121,22 @@ function sagaBrushes({ store }) {
 /** @param {App} app */
 function brushBar(app) {
   const { store } = app;
-  const sizes = segmented('Brush size', [[1, '1'], [3, '3'], [7, '7'], [15, '15']], (brushSize) => store.set({ brushSize }));
+  const sizes = segmented(
+    'Brush size',
+    [
+      [1, '1'],
+      [3, '3'],
+      [7, '7'],
+      [15, '15'],
+    ],
+    (brushSize) => store.set({ brushSize }),
+  );
   const sizeGroup = h('span.row', {}, h('span.caption', {}, 'Brush'), sizes.element);
   const number = numberInput('State to draw', { value: 1, min: 1 });
-  number.addEventListener('input', () => number.validity.valid && store.set({ brushState: number.valueAsNumber }));
+  number.addEventListener(
+    'input',
+    () => number.validity.valid && store.set({ brushState: number.valueAsNumber }),
+  );
   const sample = swatch('');
   const stateGroup = h('span.row', {}, h('span.caption', {}, 'State'), sample, number);
   const colours = sagaBrushes(app);
@@ -111,7 +148,8 @@ function brushBar(app) {
     number.max = String(state.session.states - 1);
     sample.style.background = stateColour(lookOf(state), activeBrushState(state));
   });
-  const drawing = (/** @type {State} */ state) => ['draw', 'erase', 'fill'].includes(activeTool(state)) && !state.ghost && !state.selection;
+  const drawing = (/** @type {State} */ state) =>
+    ['draw', 'erase', 'fill'].includes(activeTool(state)) && !state.ghost && !state.selection;
   const element = bar(app, 'Brush', drawing, colours, sizeGroup, stateGroup);
   element.classList.add('brush');
   return element;
@@ -132,9 +170,12 @@ function neighboursBar(app) {
 
 /** @param {App} app */
 function templateBar(app) {
-  const reset = async () => (await app.commands.runCropping({ command: 'reset' })) && app.store.set({ sheet: 'main' });
+  const reset = async () =>
+    (await app.commands.runCropping({ command: 'reset' })) && app.store.set({ sheet: 'main' });
   return bar(
-    app, 'Template', (state) => state.sheet === 'template',
+    app,
+    'Template',
+    (state) => state.sheet === 'template',
     h('span.caption', {}, 'Reset copies these cells into Main'),
     needs('edit', button('Reset', reset, { icon: 'start' })),
   );
@@ -147,7 +188,13 @@ function followingBar(app) {
   store.watch(['following', 'viewers'], ({ following, viewers }) => {
     setText(text, `Following ${viewers.find(({ id }) => id === following)?.name ?? 'the pattern'}`);
   });
-  return bar(app, 'Following', (state) => state.following !== null, text, button('Stop', () => store.set({ following: null })));
+  return bar(
+    app,
+    'Following',
+    (state) => state.following !== null,
+    text,
+    button('Stop', () => store.set({ following: null })),
+  );
 }
 
 /** @param {App} app */
@@ -155,18 +202,45 @@ function pastBar(app) {
   const { store, commands } = app;
   const text = h('span.caption.warning');
   store.watch(['session'], ({ session }) => {
-    setText(text, `Playing or editing here drops ${counted(session.history.later_edits, 'later edit')}`);
+    setText(
+      text,
+      `Playing or editing here drops ${counted(session.history.later_edits, 'later edit')}`,
+    );
   });
-  const inThePast = (/** @type {State} */ state) => state.session.history.later_edits > 0 && canEdit(state);
-  return bar(app, 'In the past', inThePast, text, needs('owner', button('Fork from here', () => commands.fork(), { icon: 'fork' })));
+  const inThePast = (/** @type {State} */ state) =>
+    state.session.history.later_edits > 0 && canEdit(state);
+  return bar(
+    app,
+    'In the past',
+    inThePast,
+    text,
+    needs(
+      'owner',
+      button('Fork from here', () => commands.fork(), { icon: 'fork' }),
+    ),
+  );
 }
 
 /** @param {App} app */
 export function contextBars(app) {
   const stop = button('Stop and save', () => app.store.set({ recording: false }));
-  const recording = bar(app, 'Recording', (state) => state.recording, h('span.caption.recording', {}, 'Recording'), stop);
+  const recording = bar(
+    app,
+    'Recording',
+    (state) => state.recording,
+    h('span.caption.recording', {}, 'Recording'),
+    stop,
+  );
   return [
-    h('div.bars.top', {}, brushBar(app), selectionBar(app), ghostBar(app), neighboursBar(app), templateBar(app)),
+    h(
+      'div.bars.top',
+      {},
+      brushBar(app),
+      selectionBar(app),
+      ghostBar(app),
+      neighboursBar(app),
+      templateBar(app),
+    ),
     h('div.bars.bottom', {}, followingBar(app), recording, pastBar(app)),
   ];
 }

@@ -9,7 +9,8 @@ import { h, setText } from './dom.js';
 
 /**
  * Shows a dialog, which removes itself when it closes.
- * @param {{title: string, kind?: string, fixed?: boolean}} options A fixed one has nothing behind it to go back to.
+ * @param {{title: string, kind?: string, fixed?: boolean}} options A fixed one has nothing behind
+ *   it to go back to.
  * @param {Child[]} children
  */
 export function openDialog({ title, kind = 'small', fixed = false }, ...children) {
@@ -18,7 +19,9 @@ export function openDialog({ title, kind = 'small', fixed = false }, ...children
   const header = h('header', {}, h('h2', {}, title), !fixed && iconButton('close', 'Close', close));
   const body = h('div.body', { tabindex: kind === 'help' && 0 }, ...children);
   dialog.append(header, body);
-  dialog.addEventListener('close', () => (fixed && !dialog.returnValue ? dialog.showModal() : dialog.remove()));
+  dialog.addEventListener('close', () =>
+    fixed && !dialog.returnValue ? dialog.showModal() : dialog.remove(),
+  );
   dialog.addEventListener('pointerdown', (event) => !fixed && event.target === dialog && close());
   document.body.append(dialog);
   dialog.showModal();
@@ -40,16 +43,21 @@ export function errorLine() {
 
 /** @param {Omit<Question, 'answer'>} question @returns {Promise<string | null>} */
 export function confirm({ title, text, choices }) {
-  const buttons = choices.map((choice) => button(choice, () => dialog.close(choice), { primary: choice === choices.at(-1) }));
+  const buttons = choices.map((choice) =>
+    button(choice, () => dialog.close(choice), { primary: choice === choices.at(-1) }),
+  );
   const cancel = button('Cancel', () => dialog.close());
   cancel.autofocus = true;
   const dialog = openDialog({ title }, h('p', {}, text), h('div.actions', {}, cancel, ...buttons));
-  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue || null)));
+  return new Promise((resolve) =>
+    dialog.addEventListener('close', () => resolve(dialog.returnValue || null)),
+  );
 }
 
 /**
  * Asks for one piece of text, until `accept` takes it without throwing.
- * @param {{title: string, label: string, action: string, input: HTMLInputElement | HTMLTextAreaElement, fixed?: boolean}} options
+ * @param {{title: string, label: string, action: string, input: HTMLInputElement |
+ *   HTMLTextAreaElement, fixed?: boolean}} options
  * @param {(text: string) => Promise<unknown>} accept
  * @param {Child[]} preface
  */
@@ -62,7 +70,11 @@ export function prompt({ title, label, action, input, fixed }, accept, ...prefac
     });
   input.autofocus = input.required = true;
   const actions = h('div.actions', {}, button(action, undefined, { primary: true }));
-  const dialog = openDialog({ title, fixed }, ...preface, form('form.stack', submit, field(label, input), errors.element, actions));
+  const dialog = openDialog(
+    { title, fixed },
+    ...preface,
+    form('form.stack', submit, field(label, input), errors.element, actions),
+  );
   input.select();
   return dialog;
 }

@@ -21,11 +21,13 @@ const GESTURES = [
 /** @param {Colours} colours */
 function lifeInBrief(colours) {
   /** @param {string} colour @param {string} name @param {string} sentence */
-  const line = (colour, name, sentence) => h('li', {}, swatch(colour), h('span', {}, h('strong', {}, name), ` ${sentence}`));
+  const line = (colour, name, sentence) =>
+    h('li', {}, swatch(colour), h('span', {}, h('strong', {}, name), ` ${sentence}`));
   return [
     h('p', {}, 'At every step, each cell counts the live cells among the eight around it.'),
     h(
-      'ul.legend', {},
+      'ul.legend',
+      {},
       line(colours.new, 'New:', 'an empty cell with exactly three is born.'),
       line(colours.survivor, 'Survivor:', 'a live cell with two or three lives on.'),
       line(colours.dead, 'Dead:', 'any other dies, and leaves a brief trace.'),
@@ -33,18 +35,34 @@ function lifeInBrief(colours) {
   ];
 }
 
-/** A card over the board that leaves everything usable. @param {App} app */
+/**
+ * A card over the board that leaves everything usable.
+ * @param {App} app
+ */
 export function welcome({ store }) {
   const card = h('section.welcome.float', { 'aria-label': 'Welcome' });
   store.select(
     ['session', 'preferences', 'role'],
-    (state) => ({ hidden: state.preferences.welcomed || inSaga(state), colours: state.session.colours, edits: canEdit(state), rule: state.session.rule }),
+    (state) => ({
+      hidden: state.preferences.welcomed || inSaga(state),
+      colours: state.session.colours,
+      edits: canEdit(state),
+      rule: state.session.rule,
+    }),
     ({ hidden, colours, edits, rule }) => {
       card.hidden = hidden;
       const hint = h('p.quiet', {}, edits ? 'Drag on the board to draw.' : 'Drag to look around.');
-      const variant = rule !== 'B3/S23' && h('p.quiet', {}, `This session runs a variant, ${ruleName(rule) ?? 'with other numbers'}.`);
+      const variant =
+        rule !== 'B3/S23' &&
+        h('p.quiet', {}, `This session runs a variant, ${ruleName(rule) ?? 'with other numbers'}.`);
       const done = button('Got it', () => prefer(store, { welcomed: true }), { primary: true });
-      fill(card, h('h2', {}, 'The Game of Life'), ...lifeInBrief(colours), variant, h('div.spread', {}, hint, done));
+      fill(
+        card,
+        h('h2', {}, 'The Game of Life'),
+        ...lifeInBrief(colours),
+        variant,
+        h('div.spread', {}, hint, done),
+      );
     },
   );
   return card;
@@ -54,16 +72,30 @@ export function welcome({ store }) {
 export function openHelp({ store }) {
   /** @param {string} title @param {[string, Node | string][]} rows */
   const table = (title, rows) =>
-    section(title, h('dl.keys', {}, ...rows.flatMap(([label, key]) => [h('dt', {}, label), h('dd', {}, key)])));
+    section(
+      title,
+      h('dl.keys', {}, ...rows.flatMap(([label, key]) => [h('dt', {}, label), h('dd', {}, key)])),
+    );
   const groups = Object.entries(SHORTCUTS).flatMap(([title, shortcuts]) => {
     const usable = shortcuts.filter(({ edits }) => !edits || canEdit(store.state));
-    return usable.length > 0 ? table(title, usable.map(({ label }) => [label, h('kbd', {}, keyFor(label))])) : [];
+    return usable.length > 0
+      ? table(
+          title,
+          usable.map(({ label }) => [label, h('kbd', {}, keyFor(label))]),
+        )
+      : [];
   });
   return openDialog(
     { title: 'Help', kind: 'help' },
-    h('div.columns', {},
+    h(
+      'div.columns',
+      {},
       section('The Game of Life', ...lifeInBrief(store.state.session.colours)),
-      table('Pointer', GESTURES.map(([label, how]) => [label, how])),
-      ...groups),
+      table(
+        'Pointer',
+        GESTURES.map(([label, how]) => [label, how]),
+      ),
+      ...groups,
+    ),
   );
 }

@@ -9,7 +9,13 @@ import { withMenu } from './popover.js';
 
 /** @import {App} from '../state/app.js' */
 
-/** A switch for one of this browser's choices. @param {App} app @param {'grid' | 'coordinates' | 'plain' | 'flashSafe'} key @param {string} label @param {string} [hint] */
+/**
+ * A switch for one of this browser's choices.
+ * @param {App} app
+ * @param {'grid' | 'coordinates' | 'plain' | 'flashSafe'} key
+ * @param {string} label
+ * @param {string} [hint]
+ */
 export function preferenceToggle({ store }, key, label, hint) {
   const { input, element } = toggle(label, (on) => prefer(store, { [key]: on }), hint);
   store.watch(['preferences'], ({ preferences }) => (input.checked = preferences[key]));
@@ -36,8 +42,14 @@ export function cellReadout({ store }) {
 export function zoomControl(app) {
   const { store, lens } = app;
   const trigger = h('button.zoom-level', { type: 'button', 'data-tip': 'Cell size and view' });
-  const sizes = segmented('Cell size in pixels', CELL_SIZES.map((size) => [size, String(size)]), (size) => lens.zoomTo(size));
-  const follow = toggle('Follow the pattern', (on) => store.set({ following: on ? 'pattern' : null }));
+  const sizes = segmented(
+    'Cell size in pixels',
+    CELL_SIZES.map((size) => [size, String(size)]),
+    (size) => lens.zoomTo(size),
+  );
+  const follow = toggle('Follow the pattern', (on) =>
+    store.set({ following: on ? 'pattern' : null }),
+  );
   store.watch(['camera', 'following'], ({ camera, following }) => {
     setText(trigger, zoomLabel(camera.zoom));
     trigger.setAttribute('aria-label', `View: ${zoomLabel(camera.zoom)}`);
@@ -45,7 +57,8 @@ export function zoomControl(app) {
     follow.input.checked = following === 'pattern';
   });
   const menu = h(
-    'div.padded.stack', {},
+    'div.padded.stack',
+    {},
     h('h3', {}, 'Cell size in pixels'),
     sizes.element,
     follow.element,
@@ -53,7 +66,8 @@ export function zoomControl(app) {
     preferenceToggle(app, 'coordinates', 'Coordinates'),
   );
   return h(
-    'div.zoom.float', { role: 'group', 'aria-label': 'Zoom' },
+    'div.zoom.float',
+    { role: 'group', 'aria-label': 'Zoom' },
     iconButton('minus', 'Zoom out', () => lens.zoomStep(-1)),
     withMenu(trigger, 'View', menu),
     iconButton('plus', 'Zoom in', () => lens.zoomStep(1)),

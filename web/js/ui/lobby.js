@@ -17,7 +17,9 @@ const REFRESH_MS = 1500;
 const THUMBNAIL_MS = 100;
 const FLASH_SAFE_THUMBNAIL_MS = 400;
 
-/** @typedef {{api: Api, role: Role, flashSafe: boolean, current?: string, note?: string}} Options */
+/**
+ * @typedef {{api: Api, role: Role, flashSafe: boolean, current?: string, note?: string}} Options
+ */
 
 class Card {
   /** @type {Stream | null} */
@@ -26,7 +28,11 @@ class Card {
   #thumbnail = null;
   #timer = 0;
 
-  /** @param {Options} options @param {Session} session @param {(work: () => Promise<unknown>) => void} act */
+  /**
+   * @param {Options} options
+   * @param {Session} session
+   * @param {(work: () => Promise<unknown>) => void} act
+   */
   constructor(options, session, act) {
     const { api, role, current } = options;
     this.options = options;
@@ -34,20 +40,32 @@ class Card {
     this.canvas = h('canvas', { 'aria-hidden': 'true' });
     this.name = h('strong');
     this.facts = h('small');
-    const rename = () => new Promise((done) => openRename(api, this.session).addEventListener('close', done));
+    const rename = () =>
+      new Promise((done) => openRename(api, this.session).addEventListener('close', done));
     const fork = () => api.json('POST', sessionPath(session.id, '/fork'), { json: {} });
     this.element = h(
-      'li.card', {},
-      h('a', { href: sessionLink(session.id), 'aria-current': session.id === current && 'page' }, this.canvas, this.name, this.facts),
-      role === 'owner' && h(
-        'div.card-actions', {},
-        iconButton('draw', 'Rename', () => act(rename)),
-        iconButton('fork', 'Fork', () => act(fork)),
-        iconButton('trash', 'Delete', () => act(() => confirmDelete(api, this.session))),
+      'li.card',
+      {},
+      h(
+        'a',
+        { href: sessionLink(session.id), 'aria-current': session.id === current && 'page' },
+        this.canvas,
+        this.name,
+        this.facts,
       ),
+      role === 'owner' &&
+        h(
+          'div.card-actions',
+          {},
+          iconButton('draw', 'Rename', () => act(rename)),
+          iconButton('fork', 'Fork', () => act(fork)),
+          iconButton('trash', 'Delete', () => act(() => confirmDelete(api, this.session))),
+        ),
     );
     // Only the cards in sight hold a stream.
-    this.observer = new IntersectionObserver((entries) => (entries.at(-1)?.isIntersecting ? this.#watch() : this.#rest()));
+    this.observer = new IntersectionObserver((entries) =>
+      entries.at(-1)?.isIntersecting ? this.#watch() : this.#rest(),
+    );
     this.observer.observe(this.element);
   }
 
@@ -55,7 +73,11 @@ class Card {
   update(session) {
     this.session = session;
     const { name, rule, generation, running, viewers } = session;
-    const facts = [ruleName(rule) ?? rule, `gen ${compact(generation)}`, viewers > 0 && counted(viewers, 'viewer')];
+    const facts = [
+      ruleName(rule) ?? rule,
+      `gen ${compact(generation)}`,
+      viewers > 0 && counted(viewers, 'viewer'),
+    ];
     setText(this.name, name);
     setText(this.facts, [running ? 'Playing' : 'Paused', ...facts].filter(Boolean).join(' · '));
     if (this.#thumbnail) this.#stream?.setView(this.#thumbnail.aim(session));
@@ -94,7 +116,10 @@ class Card {
   }
 }
 
-/** Without a `current` session the lobby is the whole page, and cannot be closed. @param {Options} options */
+/**
+ * Without a `current` session the lobby is the whole page, and cannot be closed.
+ * @param {Options} options
+ */
 export function openLobby(options) {
   const { api, role, current, note } = options;
   const errors = errorLine();
@@ -124,9 +149,22 @@ export function openLobby(options) {
     empty.hidden = sessions.length > 0;
   }
 
-  const create = role === 'owner' && button('New session', () => openNewSession(api), { icon: 'plus', primary: true });
-  const intro = h('div.spread', {}, h('p', {}, note ?? 'Each session is one world, shared by everyone who opens it.'), create);
-  const dialog = openDialog({ title: 'Sessions', kind: 'lobby', fixed: !current }, intro, errors.element, empty, list);
+  const create =
+    role === 'owner' &&
+    button('New session', () => openNewSession(api), { icon: 'plus', primary: true });
+  const intro = h(
+    'div.spread',
+    {},
+    h('p', {}, note ?? 'Each session is one world, shared by everyone who opens it.'),
+    create,
+  );
+  const dialog = openDialog(
+    { title: 'Sessions', kind: 'lobby', fixed: !current },
+    intro,
+    errors.element,
+    empty,
+    list,
+  );
   const timer = setInterval(() => refresh().catch(() => null), REFRESH_MS);
   dialog.addEventListener('close', () => {
     if (dialog.isConnected) return;

@@ -6,7 +6,7 @@ import { fill, h, setText } from './dom.js';
 /** @import {App} from '../state/app.js' */
 
 const NOTICE_MS = 5000;
-const ERROR_MS = 12_000;
+const LONG_NOTICE_MS = 12_000;
 const ACTIVITY_MS = 4000;
 
 /** @param {App} app */
@@ -20,14 +20,27 @@ export function notices({ store }) {
     clearTimeout(timer);
     if (!notice) return fill(slot);
     const { text, error, action } = notice;
-    const act = action && button(action.label, () => {
-      dismiss();
-      action.run();
-    });
-    fill(slot, h(error ? 'div.toast.failed' : 'div.toast', {}, h('span', {}, text), act, iconButton('close', 'Dismiss', dismiss)));
-    timer = setTimeout(dismiss, error ? ERROR_MS : NOTICE_MS);
+    const act =
+      action &&
+      button(action.label, () => {
+        dismiss();
+        action.run();
+      });
+    fill(
+      slot,
+      h(
+        error ? 'div.toast.failed' : 'div.toast',
+        {},
+        h('span', {}, text),
+        act,
+        iconButton('close', 'Dismiss', dismiss),
+      ),
+    );
+    timer = setTimeout(dismiss, error || action ? LONG_NOTICE_MS : NOTICE_MS);
   });
-  store.watch(['connection'], ({ connection }) => (connection === 'lost' ? element.append(lost) : lost.remove()));
+  store.watch(['connection'], ({ connection }) =>
+    connection === 'lost' ? element.append(lost) : lost.remove(),
+  );
   return element;
 }
 

@@ -26,7 +26,13 @@ import { sagaPanel } from './saga.js';
 /** @type {Tab[]} */
 const TABS = [
   { id: 'saga', label: 'Saga', title: 'The Worksheet Saga', build: sagaPanel, offered: inSaga },
-  { id: 'patterns', label: 'Patterns', title: 'Patterns', build: patternsPanel, offered: (state) => canEdit(state) && !inSaga(state) },
+  {
+    id: 'patterns',
+    label: 'Patterns',
+    title: 'Patterns',
+    build: patternsPanel,
+    offered: (state) => canEdit(state) && !inSaga(state),
+  },
   { id: 'rules', label: 'Rules', title: 'Rule and board', build: rulesPanel, offered: canEdit },
   { id: 'colours', label: 'Colours', title: 'Colours', build: coloursPanel, offered: () => true },
   { id: 'inspect', label: 'Inspect', title: 'Inspect', build: inspectPanel, offered: () => true },
@@ -36,7 +42,12 @@ const TABS = [
 export function panelTabs({ store }) {
   const buttons = TABS.map(({ id, label, offered }) => {
     const onclick = () => store.set({ panel: store.state.panel === id ? null : id });
-    const element = h('button.tab', { type: 'button', 'aria-controls': 'panel', onclick }, icon(id), h('span', {}, label));
+    const element = h(
+      'button.tab',
+      { type: 'button', 'aria-controls': 'panel', onclick },
+      icon(id),
+      h('span', {}, label),
+    );
     store.watch(['panel', 'session', 'role'], (state) => {
       element.hidden = !offered(state);
       element.setAttribute('aria-expanded', String(state.panel === id));
@@ -53,8 +64,16 @@ export function panel(app) {
   const title = h('h2', { id: 'panel-title', tabindex: -1 });
   const body = h('div.body', { tabindex: 0, role: 'group', 'aria-labelledby': 'panel-title' });
   const close = iconButton('close', 'Close the panel', () => store.set({ panel: null }));
-  const element = h('section.panel', { id: 'panel', 'aria-labelledby': 'panel-title' }, h('header', {}, title, close), body);
-  /** Each is built when first opened, and keeps what was typed into it. @type {Map<Tab, HTMLElement>} */
+  const element = h(
+    'section.panel',
+    { id: 'panel', 'aria-labelledby': 'panel-title' },
+    h('header', {}, title, close),
+    body,
+  );
+  /**
+   * Each is built when first opened, and keeps what was typed into it.
+   * @type {Map<Tab, HTMLElement>}
+   */
   const built = new Map();
   store.watch(['panel'], (state) => {
     const tab = TABS.find(({ id }) => id === state.panel);

@@ -14,7 +14,10 @@ const MOST_AVATARS = 3;
 
 /** @param {Viewer} viewer */
 function avatar({ id, name }) {
-  const element = h('span.avatar', { 'aria-hidden': 'true', 'data-initial': [...name.trim()][0]?.toUpperCase() ?? '?' });
+  const element = h('span.avatar', {
+    'aria-hidden': 'true',
+    'data-initial': [...name.trim()][0]?.toUpperCase() ?? '?',
+  });
   element.style.background = viewerColour(id);
   return element;
 }
@@ -38,7 +41,12 @@ export function people({ store, room }) {
       closeMenu(list);
       store.set({ following: viewer.id });
     };
-    const about = h('span.grow', {}, h('span.name', {}, viewer.name), h('small', {}, mine ? `${viewer.role}, you` : viewer.role));
+    const about = h(
+      'span.grow',
+      {},
+      h('span.name', {}, viewer.name),
+      h('small', {}, mine ? `${viewer.role}, you` : viewer.role),
+    );
     return h('li', {}, avatar(viewer), about, !mine && button('Follow', follow));
   };
 
@@ -51,6 +59,15 @@ export function people({ store, room }) {
     setText(count, String(total));
     trigger.setAttribute('aria-label', counted(total, 'viewer'));
   });
-  const summon = needs('owner', menuItem('target', 'Bring everyone to my view', () => room.summon()));
-  return withMenu(trigger, 'Who is here', h('div.padded', {}, field('Your name', name)), list, summon);
+  const summon = needs(
+    'owner',
+    menuItem('target', 'Bring everyone to my view', () => room.summon()),
+  );
+  return withMenu(
+    trigger,
+    'Who is here',
+    h('div.padded', {}, field('Your name', name)),
+    list,
+    summon,
+  );
 }

@@ -8,7 +8,11 @@ import { fill, h } from './dom.js';
 const GAP = 8;
 const TOOLTIP_DELAY_MS = 450;
 
-/** Beside an upright bar; otherwise on the side with more room. @param {HTMLElement} floating @param {Element} anchor */
+/**
+ * Beside an upright bar; otherwise on the side with more room.
+ * @param {HTMLElement} floating
+ * @param {Element} anchor
+ */
 function place(floating, anchor) {
   const at = anchor.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = floating;
@@ -24,10 +28,19 @@ function place(floating, anchor) {
   floating.style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
 }
 
-/** Makes a button open a menu. @param {HTMLButtonElement} trigger @param {string} label @param {Child[]} children */
+/**
+ * Makes a button open a menu.
+ * @param {HTMLButtonElement} trigger
+ * @param {string} label
+ * @param {Child[]} children
+ */
 export function withMenu(trigger, label, ...children) {
   const id = `menu-${label.toLowerCase().replaceAll(' ', '-')}`;
-  const menu = h('div.popover', { id, popover: 'auto', role: 'group', 'aria-label': label }, ...children);
+  const menu = h(
+    'div.popover',
+    { id, popover: 'auto', role: 'group', 'aria-label': label },
+    ...children,
+  );
   trigger.setAttribute('popovertarget', id);
   menu.addEventListener('beforetoggle', () => requestAnimationFrame(() => place(menu, trigger)));
   return h('div.menu', {}, trigger, menu);
@@ -47,14 +60,20 @@ export function tooltips() {
     const anchor = target instanceof Element && target.closest('[data-tip]');
     if (!(anchor instanceof HTMLElement)) return;
     timer = setTimeout(() => {
-      if (anchor.offsetWidth === 0) return;
+      if (anchor.offsetWidth === 0 || anchor.matches(':has(+ :popover-open)')) return;
       fill(tip, anchor.dataset.tip, anchor.dataset.key && h('kbd', {}, anchor.dataset.key));
       tip.showPopover();
       place(tip, anchor);
     }, TOOLTIP_DELAY_MS);
   };
-  document.addEventListener('pointerover', (event) => event.pointerType !== 'touch' && offer(event.target));
-  document.addEventListener('focusin', ({ target }) => target instanceof Element && target.matches(':focus-visible') && offer(target));
+  document.addEventListener(
+    'pointerover',
+    (event) => event.pointerType !== 'touch' && offer(event.target),
+  );
+  document.addEventListener(
+    'focusin',
+    ({ target }) => target instanceof Element && target.matches(':focus-visible') && offer(target),
+  );
   for (const type of ['pointerdown', 'keydown', 'focusout']) document.addEventListener(type, hide);
   return tip;
 }

@@ -11,7 +11,9 @@ import { fill, h, needs, setText } from './dom.js';
 /** @import {Session} from '../core/types.js' */
 /** @import {App} from '../state/app.js' */
 
-/** In the order of the rule's string: from, to, the neighbours that count, and the sentence's start. */
+/**
+ * In the order of the rule's string: from, to, the neighbours that count, and the sentence's start.
+ */
 const CHANGES = /** @type {const} */ ([
   ['white', 'blue', 'blue', 'White turns blue with exactly'],
   ['blue', 'white', 'blue', 'Blue turns white with exactly'],
@@ -22,7 +24,10 @@ const CHANGES = /** @type {const} */ ([
 /** @param {Session} session @param {string} colour */
 const recordKey = ({ rule, board }, colour) => `best:${rule}:${JSON.stringify(board)}:${colour}`;
 
-/** Keeps this browser's lowest winning score for each rule, board and colour. @param {App} app */
+/**
+ * Keeps this browser's lowest winning score for each rule, board and colour.
+ * @param {App} app
+ */
 function keepScores({ store }) {
   store.watch(['session'], ({ session }) => {
     const won = !session.running && session.saga?.won;
@@ -39,15 +44,33 @@ export function sagaCaptions(app) {
   const tally = h('span.tally');
   const win = h('div.win', { role: 'alert' });
   keepScores(app);
-  store.watch(['moment'], ({ moment }) => setText(score, `Score: ${counted(moment.population, 'coloured cell')}`));
-  store.select(['session'], (state) => state.session.saga, (saga) => {
-    const colours = /** @type {const} */ (['white', 'blue', 'pink']);
-    fill(tally, ...colours.map((colour) => h('span', {}, swatch(SAGA_COLOURS[colour]), `${whole(saga?.[colour] ?? 0)} ${colour}`)));
-  });
-  store.select(['session'], ({ session }) => session.saga?.won && [session.saga.won, session.population], (won) => {
-    const detail = won && `REACTION is all ${won[0]}, with a score of ${whole(Number(won[1]))}.`;
-    fill(win, detail && h('div.float', {}, h('strong', {}, 'Solved!'), ' ', h('span', {}, detail)));
-  });
+  store.watch(['moment'], ({ moment }) =>
+    setText(score, `Score: ${counted(moment.population, 'coloured cell')}`),
+  );
+  store.select(
+    ['session'],
+    (state) => state.session.saga,
+    (saga) => {
+      const colours = /** @type {const} */ (['white', 'blue', 'pink']);
+      fill(
+        tally,
+        ...colours.map((colour) =>
+          h('span', {}, swatch(SAGA_COLOURS[colour]), `${whole(saga?.[colour] ?? 0)} ${colour}`),
+        ),
+      );
+    },
+  );
+  store.select(
+    ['session'],
+    ({ session }) => session.saga?.won && [session.saga.won, session.population],
+    (won) => {
+      const detail = won && `REACTION is all ${won[0]}, with a score of ${whole(Number(won[1]))}.`;
+      fill(
+        win,
+        detail && h('div.float', {}, h('strong', {}, 'Solved!'), ' ', h('span', {}, detail)),
+      );
+    },
+  );
   return {
     action: h('div.pane-caption', {}, h('h2', {}, 'ACTION'), score),
     reaction: h('div.pane-caption', {}, h('h2', {}, 'REACTION'), tally),
@@ -55,20 +78,33 @@ export function sagaCaptions(app) {
   };
 }
 
-/** The rules in words, whose numbers are the editor too. @param {App} app */
+/**
+ * The rules in words, whose numbers are the editor too.
+ * @param {App} app
+ */
 function rules({ store, commands }) {
   const inputs = CHANGES.map(([from, to]) => numberInput(`${from} to ${to}`, { min: 0, max: 8 }));
-  store.select(['session', 'role'], (state) => inSaga(state) && [state.session.rule, canEdit(state)], (shown) => {
-    if (!shown) return;
-    sagaNumbers(store.state.session.rule).forEach((number, index) => {
-      inputs[index].valueAsNumber = number;
-      inputs[index].readOnly = !canEdit(store.state);
-    });
-  });
-  const lines = CHANGES.map(([, , counts, words], index) => h('li', {}, `${words} `, inputs[index], ` ${counts}.`));
+  store.select(
+    ['session', 'role'],
+    (state) => inSaga(state) && [state.session.rule, canEdit(state)],
+    (shown) => {
+      if (!shown) return;
+      sagaNumbers(store.state.session.rule).forEach((number, index) => {
+        inputs[index].valueAsNumber = number;
+        inputs[index].readOnly = !canEdit(store.state);
+      });
+    },
+  );
+  const lines = CHANGES.map(([, , counts, words], index) =>
+    h('li', {}, `${words} `, inputs[index], ` ${counts}.`),
+  );
   return form(
     'form.stack',
-    () => commands.run({ command: 'rule', rule: ['Saga', ...inputs.map((input) => input.valueAsNumber)].join('/') }),
+    () =>
+      commands.run({
+        command: 'rule',
+        rule: ['Saga', ...inputs.map((input) => input.valueAsNumber)].join('/'),
+      }),
     h('p.quiet', {}, 'Each cell counts its eight neighbours.'),
     h('ul.saga-rules', {}, ...lines, h('li', {}, 'Otherwise a cell stays as it is.')),
     needs('edit', button('Rule change')),
@@ -79,27 +115,64 @@ function rules({ store, commands }) {
 function records({ store }) {
   const list = h('dl.keys');
   store.watch(['session'], ({ session }) => {
-    fill(list, ...['blue', 'pink'].flatMap((colour) => {
-      const best = recall(recordKey(session, colour));
-      return [h('dt', {}, `All ${colour}`), h('dd', {}, best === null ? 'Not solved yet' : counted(best, 'cell'))];
-    }));
+    fill(
+      list,
+      ...['blue', 'pink'].flatMap((colour) => {
+        const best = recall(recordKey(session, colour));
+        return [
+          h('dt', {}, `All ${colour}`),
+          h('dd', {}, best === null ? 'Not solved yet' : counted(best, 'cell')),
+        ];
+      }),
+    );
   });
-  return section('Score to beat', h('p.quiet', {}, 'The fewest coloured cells with which you have seen it won.'), list);
+  return section(
+    'Score to beat',
+    h('p.quiet', {}, 'The fewest coloured cells with which you have seen it won.'),
+    list,
+  );
 }
 
 /** @param {App} app */
 export function sagaPanel(app) {
   const { commands } = app;
-  const percent = numberInput('Percentage of blue cells', { value: 50, min: 0, max: 100, step: 'any' });
+  const percent = numberInput('Percentage of blue cells', {
+    value: 50,
+    min: 0,
+    max: 100,
+    step: 'any',
+  });
   const randomise = () => commands.run({ command: 'random', density: percent.valueAsNumber / 100 });
-  const reset = button('Reset', () => commands.run({ command: 'clear' }, { command: 'rule', rule: 'Saga' }), { icon: 'start' });
+  const reset = button(
+    'Reset',
+    () => commands.run({ command: 'clear' }, { command: 'rule', rule: 'Saga' }),
+    { icon: 'start' },
+  );
   return h(
-    'div.stack.roomy', {},
-    h('div.stack', {},
+    'div.stack.roomy',
+    {},
+    h(
+      'div.stack',
+      {},
       h('small', {}, 'A puzzle by Yifat Shaik, after a tutorial by FlyTech Videos.'),
       h('p.finding', {}, 'Colour cells in ACTION until REACTION is all blue or all pink.'),
-      h('p.quiet', {}, 'REACTION always shows ACTION one step on. A click toggles a cell, and dragging paints. Play feeds REACTION back into ACTION.')),
-    needs('edit', form('form.row', randomise, reset, button('Randomise', undefined, { icon: 'dice' }), percent, '%')),
+      h(
+        'p.quiet',
+        {},
+        'REACTION always shows ACTION one step on. A click toggles a cell, and dragging paints. Play feeds REACTION back into ACTION.',
+      ),
+    ),
+    needs(
+      'edit',
+      form(
+        'form.row',
+        randomise,
+        reset,
+        button('Randomise', undefined, { icon: 'dice' }),
+        percent,
+        '%',
+      ),
+    ),
     section('Rules', rules(app)),
     records(app),
   );

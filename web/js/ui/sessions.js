@@ -17,7 +17,12 @@ const KINDS = [
   ['saga', 'The Saga', 'A puzzle in blue and pink.'],
 ];
 
-/** @param {Api} api @param {string} kind @param {string} name @param {HTMLSelectElement} patterns */
+/**
+ * @param {Api} api
+ * @param {string} kind
+ * @param {string} name
+ * @param {HTMLSelectElement} patterns
+ */
 async function create(api, kind, name, patterns) {
   const json = {
     life: { name: name || 'Untitled' },
@@ -27,7 +32,9 @@ async function create(api, kind, name, patterns) {
   }[kind];
   const { id } = await api.json('POST', 'sessions', { json });
   if (kind === 'soup') {
-    await api.json('POST', sessionPath(id, '/commands'), { json: [{ command: 'random' }, { command: 'play' }] });
+    await api.json('POST', sessionPath(id, '/commands'), {
+      json: [{ command: 'random' }, { command: 'play' }],
+    });
   }
   location.assign(sessionLink(id));
 }
@@ -38,7 +45,9 @@ export function openNewSession(api) {
   const name = h('input', { type: 'text', placeholder: 'Optional', maxlength: 80 });
   const patterns = select('Pattern', []);
   const patternField = field('Pattern', patterns);
-  const radios = KINDS.map(([value]) => h('input', { type: 'radio', name: 'kind', value, checked: value === 'life' }));
+  const radios = KINDS.map(([value]) =>
+    h('input', { type: 'radio', name: 'kind', value, checked: value === 'life' }),
+  );
   const kind = () => radios.find((radio) => radio.checked)?.value ?? 'life';
   const showFields = () => (patternField.hidden = kind() !== 'pattern');
   const choices = KINDS.map(([, title, sentence], index) =>
@@ -50,7 +59,11 @@ export function openNewSession(api) {
     form(
       'form.stack',
       () => errors.attempt(() => create(api, kind(), name.value.trim(), patterns)),
-      h('div.choices', { role: 'radiogroup', 'aria-label': 'Start with', onchange: showFields }, ...choices),
+      h(
+        'div.choices',
+        { role: 'radiogroup', 'aria-label': 'Start with', onchange: showFields },
+        ...choices,
+      ),
       patternField,
       field('Name', name),
       errors.element,
@@ -59,8 +72,14 @@ export function openNewSession(api) {
   );
   errors.attempt(async () => {
     /** @type {Pattern[]} */
-    const library = (await api.get('patterns')).patterns.sort((/** @type {Pattern} */ a, /** @type {Pattern} */ b) => a.title.localeCompare(b.title));
-    patterns.append(...library.map((each) => h('option', { value: each.name, selected: each.name === 'gosper-glider-gun' }, each.title)));
+    const library = (await api.get('patterns')).patterns.sort(
+      (/** @type {Pattern} */ a, /** @type {Pattern} */ b) => a.title.localeCompare(b.title),
+    );
+    patterns.append(
+      ...library.map((each) =>
+        h('option', { value: each.name, selected: each.name === 'gosper-glider-gun' }, each.title),
+      ),
+    );
   });
 }
 

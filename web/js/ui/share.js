@@ -23,8 +23,14 @@ function linkRow(label, url) {
     input.select();
     setText(copy, (await copyText(url)) ? 'Copied' : 'Press Ctrl+C');
   });
-  const warning = 'This address works only on this machine. For others, put its name or network address in its place.';
-  return h('div.stack.tight', {}, h('div.row', {}, input, copy), isLocal(new URL(url)) && h('small', {}, warning));
+  const warning =
+    'This address works only on this machine. For others, put its name or network address in its place.';
+  return h(
+    'div.stack.tight',
+    {},
+    h('div.row', {}, input, copy),
+    isLocal(new URL(url)) && h('small', {}, warning),
+  );
 }
 
 /** @param {App} app */
@@ -37,22 +43,43 @@ function ownerLinks({ store, api, commands }) {
     /** @type {{id: string, role: string}[]} */
     const links = (await api.get(commands.path('/links'))).links;
     inUse.hidden = links.length === 0;
-    fill(list, ...links.map(({ id, role }) => {
-      const revoke = () => api.json('DELETE', commands.path(`/links/${encodeURIComponent(id)}`)).then(refresh);
-      return h('li.spread', {}, h('span', {}, LINK_NAMES[role], ' ', h('code', {}, id)), button('Revoke', () => errors.attempt(revoke)));
-    }));
+    fill(
+      list,
+      ...links.map(({ id, role }) => {
+        const revoke = () =>
+          api.json('DELETE', commands.path(`/links/${encodeURIComponent(id)}`)).then(refresh);
+        return h(
+          'li.spread',
+          {},
+          h('span', {}, LINK_NAMES[role], ' ', h('code', {}, id)),
+          button('Revoke', () => errors.attempt(revoke)),
+        );
+      }),
+    );
   }
 
   /** @param {string} role @param {string} sentence */
   function offer(role, sentence) {
     const make = async () => {
       const { url, token } = await api.json('POST', commands.path('/links'), { json: { role } });
-      const row = linkRow(LINK_NAMES[role], shareable(url, store.state.session.id) + writeFragment({ token, camera: store.state.camera }));
+      const row = linkRow(
+        LINK_NAMES[role],
+        shareable(url, store.state.session.id) +
+          writeFragment({ token, camera: store.state.camera }),
+      );
       fill(slot, row);
       row.querySelector('input')?.focus();
       await refresh();
     };
-    const slot = h('div', {}, button(`Make ${role === 'editor' ? 'an edit' : 'a view-only'} link`, () => errors.attempt(make), { icon: 'share' }));
+    const slot = h(
+      'div',
+      {},
+      button(
+        `Make ${role === 'editor' ? 'an edit' : 'a view-only'} link`,
+        () => errors.attempt(make),
+        { icon: 'share' },
+      ),
+    );
     return section(LINK_NAMES[role], h('p.quiet', {}, sentence), slot);
   }
 
@@ -68,7 +95,8 @@ function ownerLinks({ store, api, commands }) {
 
 /**
  * This page's own address is known to work, even behind a proxy, unless it is only this machine's.
- * @param {string} suggested By the daemon. @param {string} id
+ * @param {string} suggested By the daemon.
+ * @param {string} id
  */
 function shareable(suggested, id) {
   return isLocal(BASE) && !isLocal(new URL(suggested)) ? suggested.split('#')[0] : sessionLink(id);
@@ -78,14 +106,21 @@ function shareable(suggested, id) {
 export function openShare(app) {
   const { role, tokenRequired, session, camera } = app.store.state;
   const intro = h('p', {}, 'A link opens where you are looking now.');
-  if (tokenRequired && role === 'owner') return openDialog({ title: 'Share' }, intro, ...ownerLinks(app));
-  const url = sessionLink(session.id) + writeFragment({ token: tokenRequired ? app.api.token : null, camera });
+  if (tokenRequired && role === 'owner')
+    return openDialog({ title: 'Share' }, intro, ...ownerLinks(app));
+  const url =
+    sessionLink(session.id) +
+    writeFragment({ token: tokenRequired ? app.api.token : null, camera });
   const note = tokenRequired
     ? h('p.quiet', {}, 'It gives the same access as the link that you came by.')
     : h(
-      'p.quiet', {},
-      'This server asks for no token, so anyone who can reach it can edit. For view-only links, start lifed with ',
-      h('code', {}, '--token'), '. To let other machines in, add ', h('code', {}, '--host 0.0.0.0'), '.',
-    );
+        'p.quiet',
+        {},
+        'This server asks for no token, so anyone who can reach it can edit. For view-only links, start lifed with ',
+        h('code', {}, '--token'),
+        '. To let other machines in, add ',
+        h('code', {}, '--host 0.0.0.0'),
+        '.',
+      );
   return openDialog({ title: 'Share' }, intro, linkRow('Link', url), note);
 }

@@ -25,7 +25,12 @@ import { transport } from './transport.js';
 
 /** @param {App} app @param {{current?: string, note?: string}} place */
 function lobby({ api, store }, place) {
-  return openLobby({ api, role: store.state.role, flashSafe: store.state.preferences.flashSafe, ...place });
+  return openLobby({
+    api,
+    role: store.state.role,
+    flashSafe: store.state.preferences.flashSafe,
+    ...place,
+  });
 }
 
 /** @type {Record<string, (app: App) => HTMLDialogElement>} */
@@ -36,7 +41,9 @@ const DIALOGS = {
   paste(app) {
     const input = h('textarea.code', { rows: 8, spellcheck: 'false' });
     const label = 'RLE, another pattern format, or cells from a spreadsheet';
-    return prompt({ title: 'Paste a pattern', label, action: 'Place', input }, (text) => pickFromFile(app, text));
+    return prompt({ title: 'Paste a pattern', label, action: 'Place', input }, (text) =>
+      pickFromFile(app, text),
+    );
   },
 };
 
@@ -50,51 +57,90 @@ function showDialogs(app) {
   store.watch(['connection'], ({ connection, role, session }) => {
     if (connection !== 'gone' && connection !== 'denied') return;
     for (const dialog of document.querySelectorAll('dialog')) dialog.close();
-    if (connection === 'gone' && role === 'owner') return lobby(app, { note: `“${session.name}” was deleted.` });
+    if (connection === 'gone' && role === 'owner')
+      return lobby(app, { note: `“${session.name}” was deleted.` });
     const title = connection === 'gone' ? 'This session was deleted' : 'This link no longer works';
     openDialog({ title, fixed: true }, h('p', {}, 'Ask whoever invited you for a new link.'));
   });
 }
 
-/** Tells the style sheet what it needs to know, and drops what no longer applies. @param {App} app */
+/**
+ * Tells the style sheet what it needs to know, and drops what no longer applies.
+ * @param {App} app
+ */
 function reflectState({ store, lens }) {
   store.watch(['session', 'role', 'tool', 'ghost', 'connection'], (state) => {
     const { role, session, ghost, connection } = state;
-    const facts = { role, connection, edits: canEdit(state), saga: inSaga(state), tool: ghost ? 'ghost' : activeTool(state) };
-    for (const [name, value] of Object.entries(facts)) document.body.setAttribute(`data-${name}`, String(value));
+    const facts = {
+      role,
+      connection,
+      edits: canEdit(state),
+      saga: inSaga(state),
+      tool: ghost ? 'ghost' : activeTool(state),
+    };
+    for (const [name, value] of Object.entries(facts))
+      document.body.setAttribute(`data-${name}`, String(value));
     document.title = `${session.name} · lifed`;
     if (ghost && !canEdit(state)) store.set({ ghost: null });
   });
-  store.watch(['preferences'], ({ preferences }) => (document.documentElement.dataset.theme = preferences.theme));
-  store.select(['session'], (state) => state.session.history.run, () => store.set({ highlights: [] }));
+  store.watch(
+    ['preferences'],
+    ({ preferences }) => (document.documentElement.dataset.theme = preferences.theme),
+  );
+  store.select(
+    ['session'],
+    (state) => state.session.history.run,
+    () => store.set({ highlights: [] }),
+  );
   store.select(['session'], inSaga, (saga) => {
     if (!saga) return;
     // On a phone the panel crowds the boards, so it opens only to introduce an untouched puzzle.
-    store.set({ sheet: 'main', panel: isNarrow() && store.state.session.population > 0 ? null : 'saga' });
+    store.set({
+      sheet: 'main',
+      panel: isNarrow() && store.state.session.population > 0 ? null : 'saga',
+    });
     if (store.state.picture) lens.fit();
   });
 }
 
 /** @param {App} app */
 export function mountShell(app) {
-  const label = 'Board. The arrow keys move a cursor, Enter draws at it, and ? lists the shortcuts.';
+  const label =
+    'Board. The arrow keys move a cursor, Enter draws at it, and ? lists the shortcuts.';
   const canvases = {
     world: h('canvas.world', { 'aria-hidden': 'true' }),
     overlay: h('canvas.overlay', { role: 'application', tabindex: 0, 'aria-label': label }),
-    reaction: h('canvas.reaction', { role: 'img', 'aria-label': 'REACTION: the board one step on' }),
+    reaction: h('canvas.reaction', {
+      role: 'img',
+      'aria-label': 'REACTION: the board one step on',
+    }),
   };
   const saga = sagaCaptions(app);
   const panes = h(
-    'div.panes', {},
+    'div.panes',
+    {},
     h('div.pane', {}, saga.action, h('div.board', {}, canvases.world, canvases.overlay)),
     h('div.pane.second', {}, saga.reaction, h('div.board', {}, canvases.reaction, saga.win)),
   );
   const stage = h(
-    'div.stage', {},
-    panes, rail(app), ...contextBars(app), activityLine(app), cellReadout(app), welcome(app), zoomControl(app), panelTabs(app),
+    'div.stage',
+    {},
+    panes,
+    rail(app),
+    ...contextBars(app),
+    activityLine(app),
+    cellReadout(app),
+    welcome(app),
+    zoomControl(app),
+    panelTabs(app),
+    notices(app),
   );
   reflectState(app);
-  document.body.append(topBar(app, canvases.world), h('main', {}, stage, panel(app), notices(app)), transport(app));
+  document.body.append(
+    topBar(app, canvases.world),
+    h('main', {}, stage, panel(app)),
+    transport(app),
+  );
   renderStage(app.store, canvases);
   new Pointer(app, canvases.overlay);
   new Pointer(app, canvases.reaction, { looksOnly: true });

@@ -38,7 +38,16 @@ function scrubber({ store, commands }) {
 function jobProgress({ store, commands }) {
   const bar = h('progress', { 'aria-label': 'Progress of the step' });
   const text = h('span');
-  const element = h('div.job', {}, text, bar, needs('edit', button('Cancel', () => commands.run({ command: 'pause' }))));
+  const element = h(
+    'div.job',
+    {},
+    text,
+    bar,
+    needs(
+      'edit',
+      button('Cancel', () => commands.run({ command: 'pause' })),
+    ),
+  );
   store.watch(['session'], ({ session: { job } }) => {
     element.hidden = !job;
     if (!job) return;
@@ -51,9 +60,14 @@ function jobProgress({ store, commands }) {
 /** @param {App} app */
 export function timeline(app) {
   const { store } = app;
-  const canvas = h('canvas', { role: 'img', 'aria-label': 'Population over the generations, with a mark at each edit' });
+  const canvas = h('canvas', {
+    role: 'img',
+    'aria-label': 'Population over the generations, with a mark at each edit',
+  });
   const surface = new Surface(canvas, (target) => paintTimeline(target, store.state));
-  store.watch(['moment', 'session', 'edits', 'populations', 'preferences'], () => surface.repaint());
+  store.watch(['moment', 'session', 'edits', 'populations', 'preferences'], () =>
+    surface.repaint(),
+  );
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => surface.repaint());
   const label = h('span.pointed', { 'aria-hidden': 'true' });
   const onpointermove = (/** @type {PointerEvent} */ { clientX }) => {

@@ -7,7 +7,16 @@ import { attempt } from '../state/app.js';
 import { canEdit, inSaga } from '../state/state.js';
 import { copyAndSay, pasteFromClipboard } from '../tools/clipboard.js';
 import { chooseFile, exportCells, exportPicture } from '../tools/files.js';
-import { button, closeMenu, field, iconButton, menuItem, segmented, select, toggle } from './controls.js';
+import {
+  button,
+  closeMenu,
+  field,
+  iconButton,
+  menuItem,
+  segmented,
+  select,
+  toggle,
+} from './controls.js';
 import { h, needs, setText } from './dom.js';
 import { icon } from './icons.js';
 import { people } from './people.js';
@@ -18,17 +27,31 @@ import { confirmDelete, openNewSession, openRename } from './sessions.js';
 /** @import {Sheet} from '../state/state.js' */
 
 const FORMATS = [
-  ['rle', 'RLE'], ['cells', 'Plaintext'], ['life106', 'Life 1.06'], ['mc', 'Macrocell'], ['csv', 'CSV'], ['tsv', 'TSV'],
+  ['rle', 'RLE'],
+  ['cells', 'Plaintext'],
+  ['life106', 'Life 1.06'],
+  ['mc', 'Macrocell'],
+  ['csv', 'CSV'],
+  ['tsv', 'TSV'],
 ];
 
 /** @type {[string, string][]} */
 const LAYERS = [
-  ['live', 'Live cells'], ['new', 'New cells'], ['survivor', 'Survivors'], ['dead', 'Dead cells'],
-  ['next', 'The next generation'], ['neighbours', 'Neighbour counts'], ['template', 'The template'],
+  ['live', 'Live cells'],
+  ['new', 'New cells'],
+  ['survivor', 'Survivors'],
+  ['dead', 'Dead cells'],
+  ['next', 'The next generation'],
+  ['neighbours', 'Neighbour counts'],
+  ['template', 'The template'],
 ];
 
 /** @type {[Sheet, string][]} */
-const SHEETS = [['main', 'Main'], ['neighbours', 'Neighbours'], ['template', 'Template']];
+const SHEETS = [
+  ['main', 'Main'],
+  ['neighbours', 'Neighbours'],
+  ['template', 'Template'],
+];
 
 /** @param {App} app */
 function sessionMenu({ store, api, commands }) {
@@ -41,13 +64,16 @@ function sessionMenu({ store, api, commands }) {
   });
   if (store.state.role !== 'owner') return h('span.title', {}, name);
   return withMenu(
-    trigger, 'Session',
+    trigger,
+    'Session',
     menuItem('sessions', 'All sessions', () => store.set({ dialog: 'lobby' })),
     menuItem('plus', 'New session', () => openNewSession(api)),
     h('hr'),
     menuItem('draw', 'Rename', () => openRename(api, store.state.session)),
     menuItem('fork', 'Fork', () => commands.fork()),
-    menuItem('trash', 'Delete', () => attempt(store, () => confirmDelete(api, store.state.session))),
+    menuItem('trash', 'Delete', () =>
+      attempt(store, () => confirmDelete(api, store.state.session)),
+    ),
     h('hr'),
     h('div.padded', {}, lock.element),
   );
@@ -61,8 +87,14 @@ function ruleChip({ store }) {
     setText(rule, ruleName(session.rule) ?? session.rule);
     setText(board, boardLabel(session.board));
   });
-  const onclick = () => store.set({ panel: inSaga(store.state) ? 'saga' : canEdit(store.state) ? 'rules' : 'inspect' });
-  return h('button.chip.rule', { type: 'button', 'data-tip': 'Rule and board', onclick }, rule, board);
+  const onclick = () =>
+    store.set({ panel: inSaga(store.state) ? 'saga' : canEdit(store.state) ? 'rules' : 'inspect' });
+  return h(
+    'button.chip.rule',
+    { type: 'button', 'data-tip': 'Rule and board', onclick },
+    rule,
+    board,
+  );
 }
 
 /** @param {App} app */
@@ -107,13 +139,22 @@ function fileMenu(app, canvas) {
   });
   store.watch(['lastCall'], ({ lastCall }) => (curl.disabled = !lastCall));
   store.watch(['sheet'], ({ sheet }) => (layer.value = sheet === 'main' ? 'live' : sheet));
-  store.watch(['selection'], ({ selection }) => setText(heading, selection ? 'Export the selection' : 'Export'));
+  store.watch(['selection'], ({ selection }) =>
+    setText(heading, selection ? 'Export the selection' : 'Export'),
+  );
   return withMenu(
-    iconButton('file', 'Open and export'), 'Files',
-    needs('edit', h('div', {},
-      menuItem('file', 'Open a file', () => chooseFile(app)),
-      menuItem('paste', 'Paste', () => pasteFromClipboard(app)),
-      h('hr'))),
+    iconButton('file', 'Open and export'),
+    'Files',
+    needs(
+      'edit',
+      h(
+        'div',
+        {},
+        menuItem('file', 'Open a file', () => chooseFile(app)),
+        menuItem('paste', 'Paste', () => pasteFromClipboard(app)),
+        h('hr'),
+      ),
+    ),
     h('div.padded.stack', {}, heading, field('Cells', layer), h('div.thirds', {}, ...formats)),
     h('hr'),
     menuItem('picture', 'Save a PNG', () => exportPicture(app, canvas)),
@@ -125,17 +166,29 @@ function fileMenu(app, canvas) {
 /** @param {App} app @param {HTMLCanvasElement} canvas The world's, for pictures. */
 export function topBar(app, canvas) {
   const { store } = app;
-  const home = store.state.role === 'owner'
-    ? iconButton('logo', 'Sessions', () => store.set({ dialog: 'lobby' }))
-    : h('span.square', {}, icon('logo'));
+  const home =
+    store.state.role === 'owner'
+      ? iconButton('logo', 'Sessions', () => store.set({ dialog: 'lobby' }))
+      : h('span.square', {}, icon('logo'));
   home.classList.add('logo');
-  const share = button('Share', () => store.set({ dialog: 'share' }), { icon: 'share', primary: true });
+  const share = button('Share', () => store.set({ dialog: 'share' }), {
+    icon: 'share',
+    primary: true,
+  });
   share.classList.add('share');
   return h(
-    'header.topbar', {},
+    'header.topbar',
+    {},
     h('h1.unseen', {}, 'lifed'),
     h('div.side', {}, home, sessionMenu(app), ruleChip(app), accessBadge(app)),
     sheets(app),
-    h('div.side.end', {}, people(app), fileMenu(app, canvas), iconButton('help', 'Help', () => store.set({ dialog: 'help' })), share),
+    h(
+      'div.side.end',
+      {},
+      people(app),
+      fileMenu(app, canvas),
+      iconButton('help', 'Help', () => store.set({ dialog: 'help' })),
+      share,
+    ),
   );
 }

@@ -11,29 +11,51 @@ import { timeline } from './timeline.js';
 
 /** @import {App} from '../state/app.js' */
 
-/** In full, for as long as there is room. @param {number} value */
+/**
+ * In full, for as long as there is room.
+ * @param {number} value
+ */
 const figure = (value) => compact(value, isNarrow() ? 1e6 : 1e13);
 
 /** @param {App} app */
 function playButtons({ store, commands }) {
   const play = iconButton('play', 'Play or pause', () => commands.togglePlay());
   play.classList.add('play');
-  store.select(['session'], ({ session }) => session.running || session.job !== null, (busy) => {
-    fill(play, icon(busy ? 'pause' : 'play'));
-    play.dataset.tip = busy ? 'Pause' : 'Play';
-    play.setAttribute('aria-label', play.dataset.tip);
-  });
-  return needs('edit', h(
-    'div.buttons', {},
-    iconButton('back', 'Step back', () => commands.run({ command: 'rewind' })),
-    play,
-    iconButton('forward', 'Step forward', () => commands.forward()),
-  ));
+  store.select(
+    ['session'],
+    ({ session }) => session.running || session.job !== null,
+    (busy) => {
+      fill(play, icon(busy ? 'pause' : 'play'));
+      play.dataset.tip = busy ? 'Pause' : 'Play';
+      play.setAttribute('aria-label', play.dataset.tip);
+    },
+  );
+  return needs(
+    'edit',
+    h(
+      'div.buttons',
+      {},
+      iconButton('back', 'Step back', () => commands.run({ command: 'rewind' })),
+      play,
+      iconButton('forward', 'Step forward', () => commands.forward()),
+    ),
+  );
 }
 
-/** A figure with its caption, which opens a menu for those who may edit. @param {App} app @param {string} name @param {HTMLElement} caption @param {HTMLElement} value */
+/**
+ * A figure with its caption, which opens a menu for those who may edit.
+ * @param {App} app
+ * @param {string} name
+ * @param {HTMLElement} caption
+ * @param {HTMLElement} value
+ */
 function figureButton({ store }, name, caption, value) {
-  const element = h('button.figure', { type: 'button', 'data-tip': name }, caption, h('span.row', {}, value, needs('edit', h('span', {}, icon('down')))));
+  const element = h(
+    'button.figure',
+    { type: 'button', 'data-tip': name },
+    caption,
+    h('span.row', {}, value, needs('edit', h('span', {}, icon('down')))),
+  );
   store.watch(['session', 'role'], (state) => (element.disabled = !canEdit(state)));
   return element;
 }
@@ -44,20 +66,38 @@ function generationMenu(app) {
   const value = h('output.generation', { 'aria-live': 'off' });
   store.watch(['moment'], ({ moment }) => setText(value, figure(moment.generation)));
   return withMenu(
-    figureButton(app, 'Go to another generation', h('small', {}, 'Generation'), value), 'Go to',
-    menuForm('target', 'Go to generation', numberInput('Generation to go to', { value: 1000, min: 0 }), '', (generation) =>
-      commands.run({ command: 'seek', generation }),
+    figureButton(app, 'Go to another generation', h('small', {}, 'Generation'), value),
+    'Go to',
+    menuForm(
+      'target',
+      'Go to generation',
+      numberInput('Generation to go to', { value: 1000, min: 0 }),
+      '',
+      (generation) => commands.run({ command: 'seek', generation }),
     ),
-    menuForm('forward', 'Jump ahead by', numberInput('Generations to jump', { value: 1000, min: 1 }), '', (generations) =>
-      commands.run({ command: 'step', generations }),
+    menuForm(
+      'forward',
+      'Jump ahead by',
+      numberInput('Generations to jump', { value: 1000, min: 1 }),
+      '',
+      (generations) => commands.run({ command: 'step', generations }),
     ),
-    menuForm('back', 'Rewind by', numberInput('Generations to rewind', { value: 10, min: 1 }), '', (generations) =>
-      commands.run({ command: 'rewind', generations }),
+    menuForm(
+      'back',
+      'Rewind by',
+      numberInput('Generations to rewind', { value: 10, min: 1 }),
+      '',
+      (generations) => commands.run({ command: 'rewind', generations }),
     ),
     h('hr'),
-    menuItem('start', 'Back to the start', () => commands.run({ command: 'seek', generation: store.state.session.history.first })),
+    menuItem('start', 'Back to the start', () =>
+      commands.run({ command: 'seek', generation: store.state.session.history.first }),
+    ),
     menuItem('play', 'Play until stable', () => commands.run({ command: 'play', until: 'stable' })),
-    needs('owner', menuItem('fork', 'Fork from here', () => commands.fork())),
+    needs(
+      'owner',
+      menuItem('fork', 'Fork from here', () => commands.fork()),
+    ),
   );
 }
 
@@ -77,28 +117,53 @@ function speedMenu(app) {
   const { store, commands } = app;
   const setSpeed = (/** @type {object} */ speed) => commands.run({ command: 'speed', ...speed });
   const [caption, value, actual] = [h('small'), h('span'), h('p.quiet')];
-  const slider = h('input', { type: 'range', min: 0, max: SPEEDS.length - 1, 'aria-label': 'Speed' });
+  const slider = h('input', {
+    type: 'range',
+    min: 0,
+    max: SPEEDS.length - 1,
+    'aria-label': 'Speed',
+  });
   const fps = numberInput('Frames a second', { min: 1, max: 240 });
   const step = numberInput('Generations a frame', { min: 1 });
-  const full = toggle('Full speed', (on) => setSpeed({ step: on ? 'max' : 1 }), 'As many generations as the server can');
+  const full = toggle(
+    'Full speed',
+    (on) => setSpeed({ step: on ? 'max' : 1 }),
+    'As fast as the server can go',
+  );
   slider.addEventListener('input', () => setSpeed(SPEEDS[slider.valueAsNumber]));
-  fps.addEventListener('change', () => fps.reportValidity() && setSpeed({ fps: fps.valueAsNumber }));
-  step.addEventListener('change', () => step.reportValidity() && setSpeed({ step: step.valueAsNumber }));
-  store.select(['session'], (state) => state.session.speed, (speed) => {
-    setText(value, speedLabel(speed));
-    if (!slider.matches(':active')) slider.valueAsNumber = speedStop(speed);
-    slider.setAttribute('aria-valuetext', speedLabel(speed));
-    fps.valueAsNumber = speed.fps;
-    step.value = speed.step === 'max' ? '' : String(speed.step);
-    step.disabled = full.input.checked = speed.step === 'max';
-  });
+  fps.addEventListener(
+    'change',
+    () => fps.reportValidity() && setSpeed({ fps: fps.valueAsNumber }),
+  );
+  step.addEventListener(
+    'change',
+    () => step.reportValidity() && setSpeed({ step: step.valueAsNumber }),
+  );
+  store.select(
+    ['session'],
+    (state) => state.session.speed,
+    (speed) => {
+      setText(value, speedLabel(speed));
+      if (!slider.matches(':active')) slider.valueAsNumber = speedStop(speed);
+      slider.setAttribute('aria-valuetext', speedLabel(speed));
+      fps.valueAsNumber = speed.fps;
+      step.value = speed.step === 'max' ? '' : String(speed.step);
+      step.disabled = full.input.checked = speed.step === 'max';
+    },
+  );
   store.watch(['frameRate', 'session'], ({ frameRate, session }) => {
     const { running, speed } = session;
     setText(caption, running && frameRate > 0 ? `${frameRate} of ${speed.fps} fps` : 'Speed');
-    setText(actual, running ? `This page is getting ${frameRate} frames a second.` : 'Everyone here shares the speed.');
+    setText(
+      actual,
+      running
+        ? `This page is getting ${frameRate} frames a second.`
+        : 'Everyone here shares the speed.',
+    );
   });
   const menu = h(
-    'div.padded.stack', {},
+    'div.padded.stack',
+    {},
     h('h3', {}, 'Speed'),
     slider,
     h('div.halves', {}, field('Frames a second', fps), field('Generations a frame', step)),
@@ -110,5 +175,13 @@ function speedMenu(app) {
 
 /** @param {App} app */
 export function transport(app) {
-  return h('footer.transport', {}, playButtons(app), generationMenu(app), timeline(app), population(app), speedMenu(app));
+  return h(
+    'footer.transport',
+    {},
+    playButtons(app),
+    generationMenu(app),
+    timeline(app),
+    population(app),
+    speedMenu(app),
+  );
 }

@@ -10,9 +10,15 @@ import { fill, h, isNarrow, setPressed, setText, whenSeen } from '../dom.js';
 /** @import {App} from '../../state/app.js' */
 
 /** @typedef {{code: string, name: string | null, count: number, places: Region[]}} Kind */
-/** @typedef {{generation: number, objects: Kind[], unsettled: {count: number, cells: number}}} Census */
+/**
+ * @typedef {{generation: number, objects: Kind[], unsettled: {count: number, cells: number}}} Census
+ */
 
-/** The first press rings every one. Each further press goes to the next. @param {App} app @param {Kind} kind */
+/**
+ * The first press rings every one. Each further press goes to the next.
+ * @param {App} app
+ * @param {Kind} kind
+ */
 function row({ store, api, lens }, { code, name, count, places }) {
   const canvas = h('canvas.silhouette', { 'aria-hidden': 'true' });
   whenSeen(canvas, async () => {
@@ -28,7 +34,13 @@ function row({ store, api, lens }, { code, name, count, places }) {
     setText(detail, `Showing ${(visits++ % places.length) + 1} of ${whole(places.length)}`);
   };
   const label = h('span.grow', {}, h('span.name', {}, name ?? 'Unnamed'), detail);
-  const element = h('button.object', { type: 'button', disabled: places.length === 0, onclick }, canvas, label, h('strong', {}, whole(count)));
+  const element = h(
+    'button.object',
+    { type: 'button', disabled: places.length === 0, onclick },
+    canvas,
+    label,
+    h('strong', {}, whole(count)),
+  );
   const show = () => {
     setPressed(element, store.state.highlights === places);
     if (store.state.highlights !== places) setText(detail, code);
@@ -39,7 +51,11 @@ function row({ store, api, lens }, { code, name, count, places }) {
 /** @param {App} app */
 export function censusSection(app) {
   const { store, api, commands } = app;
-  const summary = h('p.quiet', { role: 'status' }, 'Counts the still lifes, oscillators and spaceships on the board.');
+  const summary = h(
+    'p.quiet',
+    { role: 'status' },
+    'Counts the still lifes, oscillators and spaceships on the board.',
+  );
   const list = h('div.objects');
   /** @type {ReturnType<typeof row>[]} */
   let rows = [];
@@ -52,7 +68,10 @@ export function censusSection(app) {
     const total = census.objects.reduce((sum, { count }) => sum + count, 0);
     const { count, cells } = census.unsettled;
     const rest = count > 0 ? `, and ${counted(cells, 'cell')} not yet settled` : '';
-    setText(summary, `At generation ${whole(census.generation)}: ${counted(total, 'object')}${rest}.${total > 0 ? ' Choose a kind to find it.' : ''}`);
+    setText(
+      summary,
+      `At generation ${whole(census.generation)}: ${counted(total, 'object')}${rest}.${total > 0 ? ' Choose a kind to find it.' : ''}`,
+    );
     rows = census.objects.map((kind) => row(app, kind));
     fill(list, ...rows.map(({ element }) => element));
     store.set({ highlights: [] });

@@ -11,15 +11,35 @@ import { preferenceToggle } from '../hud.js';
 /** @import {App} from '../../state/app.js' */
 
 /** @type {[keyof Colours, string][]} */
-const PARTS = [['new', 'New'], ['survivor', 'Survivor'], ['dead', 'Dead'], ['background', 'Background'], ['grid', 'Grid']];
+const PARTS = [
+  ['new', 'New'],
+  ['survivor', 'Survivor'],
+  ['dead', 'Dead'],
+  ['background', 'Background'],
+  ['grid', 'Grid'],
+];
 
 /** @param {App} app */
 function themes({ store, commands }) {
   return THEMES.map(({ name, colours }) => {
-    const sample = h('span.sample', {}, ...[colours.new, colours.survivor, colours.dead].map(swatch));
+    const sample = h(
+      'span.sample',
+      {},
+      ...[colours.new, colours.survivor, colours.dead].map(swatch),
+    );
     sample.style.background = colours.background;
-    const element = h('button.tile', { type: 'button', onclick: () => commands.run({ command: 'colours', ...colours }) }, sample, h('span', {}, name));
-    store.watch(['session'], ({ session }) => setPressed(element, PARTS.every(([part]) => session.colours[part] === colours[part])));
+    const element = h(
+      'button.tile',
+      { type: 'button', onclick: () => commands.run({ command: 'colours', ...colours }) },
+      sample,
+      h('span', {}, name),
+    );
+    store.watch(['session'], ({ session }) =>
+      setPressed(
+        element,
+        PARTS.every(([part]) => session.colours[part] === colours[part]),
+      ),
+    );
     return element;
   });
 }
@@ -28,8 +48,14 @@ function themes({ store, commands }) {
 function pickers({ store, commands }) {
   return PARTS.map(([part, label]) => {
     const input = h('input', { type: 'color' });
-    input.addEventListener('change', () => commands.run({ command: 'colours', [part]: input.value }));
-    store.select(['session'], (state) => state.session.colours[part], (colour) => (input.value = colour));
+    input.addEventListener('change', () =>
+      commands.run({ command: 'colours', [part]: input.value }),
+    );
+    store.select(
+      ['session'],
+      (state) => state.session.colours[part],
+      (colour) => (input.value = colour),
+    );
     return h('label.spread', {}, label, input);
   });
 }
@@ -37,10 +63,19 @@ function pickers({ store, commands }) {
 /** @param {App} app */
 function ramp({ store }) {
   const strip = h('div.ramp');
-  const element = section('States', strip, h('p.quiet', {}, 'State 1 has New’s colour. Later states fade from Survivor’s towards Dead’s.'));
+  const element = section(
+    'States',
+    strip,
+    h('p.quiet', {}, 'State 1 has New’s colour. Later states fade from Survivor’s towards Dead’s.'),
+  );
   store.select(['session'], lookOf, (look) => {
     element.hidden = look.states === 2 || look.saga;
-    fill(strip, ...Array.from({ length: look.states - 1 }, (_, index) => swatch(stateColour(look, index + 1))));
+    fill(
+      strip,
+      ...Array.from({ length: look.states - 1 }, (_, index) =>
+        swatch(stateColour(look, index + 1)),
+      ),
+    );
   });
   return element;
 }
@@ -53,14 +88,19 @@ export function coloursPanel(app) {
     h('div.tiles', {}, ...themes(app)),
     h('div.stack.tight', {}, ...pickers(app)),
     h(
-      'div.halves', {},
+      'div.halves',
+      {},
       button('Random', () => commands.run({ command: 'colours', random: true }), { icon: 'dice' }),
       button('Reset', () => commands.run({ command: 'colours', reset: true }), { icon: 'start' }),
     ),
   );
   const theme = segmented(
     'Theme',
-    /** @type {['system' | 'light' | 'dark', string][]} */ ([['system', 'System'], ['light', 'Light'], ['dark', 'Dark']]),
+    /** @type {['system' | 'light' | 'dark', string][]} */ ([
+      ['system', 'System'],
+      ['light', 'Light'],
+      ['dark', 'Dark'],
+    ]),
     (choice) => prefer(store, { theme: choice }),
   );
   store.watch(['session', 'preferences'], (state) => {
@@ -68,7 +108,8 @@ export function coloursPanel(app) {
     theme.show(state.preferences.theme);
   });
   return h(
-    'div.stack.roomy', {},
+    'div.stack.roomy',
+    {},
     needs('edit', shared),
     ramp(app),
     section(

@@ -25,34 +25,63 @@ function analysisSection({ store, api, commands }) {
     const { generation } = store.state.moment;
     analyse.disabled = true;
     say('Looking ahead…');
-    const analysis = await attempt(store, () => api.get(commands.path('/analysis'), { limit: LOOK_AHEAD }));
+    const analysis = await attempt(store, () =>
+      api.get(commands.path('/analysis'), { limit: LOOK_AHEAD }),
+    );
     analyse.disabled = false;
     say(analysis ? analysisSentence(analysis, generation) : invitation);
   });
-  store.select(['session', 'edits'], ({ session, edits }) => [session.history.run, edits.length], () => analyse.disabled || say(invitation));
-  const play = needs('edit', button('Play until stable', () => commands.run({ command: 'play', until: 'stable' })));
+  store.select(
+    ['session', 'edits'],
+    ({ session, edits }) => [session.history.run, edits.length],
+    () => analyse.disabled || say(invitation),
+  );
+  const play = needs(
+    'edit',
+    button('Play until stable', () => commands.run({ command: 'play', until: 'stable' })),
+  );
   return section('What will it do?', result, h('div.row.even', {}, analyse, play));
 }
 
 /** @param {App} app */
 function facts({ store, commands }) {
   const [rule, board, extent, comments] = [h('dd'), h('dd'), h('dd'), h('p.quiet.comments')];
-  const engine = select('Engine', [['auto', 'Automatic'], ['tiles', 'Tiles'], ['hashlife', 'HashLife']]);
+  const engine = select('Engine', [
+    ['auto', 'Automatic'],
+    ['tiles', 'Tiles'],
+    ['hashlife', 'HashLife'],
+  ]);
   engine.addEventListener('change', async () => {
     await commands.change({ engine: engine.value });
     engine.value = store.state.session.engine;
   });
-  store.select(['session'], (state) => state.session.engine, (name) => (engine.value = name));
+  store.select(
+    ['session'],
+    (state) => state.session.engine,
+    (name) => (engine.value = name),
+  );
   store.watch(['session'], ({ session }) => {
     setText(rule, session.rule);
     setText(board, boardLabel(session.board));
-    setText(comments, [session.pattern?.name, session.pattern?.comments].flat().filter(Boolean).join('\n'));
+    setText(
+      comments,
+      [session.pattern?.name, session.pattern?.comments].flat().filter(Boolean).join('\n'),
+    );
   });
   store.watch(['moment'], ({ moment: { bounds } }) => {
     setText(extent, bounds ? `${whole(bounds.width)} × ${whole(bounds.height)}` : 'Nothing lives');
   });
-  const rows = [h('dt', {}, 'Rule'), rule, h('dt', {}, 'Board'), board, h('dt', {}, 'Live cells span'), extent];
-  const engineRow = [h('dt', {}, 'Engine'), h('dd', {}, engine)].map((element) => needs('edit', element));
+  const rows = [
+    h('dt', {}, 'Rule'),
+    rule,
+    h('dt', {}, 'Board'),
+    board,
+    h('dt', {}, 'Live cells span'),
+    extent,
+  ];
+  const engineRow = [h('dt', {}, 'Engine'), h('dd', {}, engine)].map((element) =>
+    needs('edit', element),
+  );
   return section('This world', h('dl.keys', {}, ...rows, ...engineRow), comments);
 }
 
@@ -60,10 +89,22 @@ function facts({ store, commands }) {
 function curlSection(app) {
   const { store } = app;
   const code = h('pre', { tabindex: 0, role: 'group', 'aria-label': 'curl command' });
-  const copy = button('Copy the command', () => copyAndSay(app, code.textContent ?? '', 'the curl command'), { icon: 'copy' });
+  const copy = button(
+    'Copy the command',
+    () => copyAndSay(app, code.textContent ?? '', 'the curl command'),
+    { icon: 'copy' },
+  );
   const body = h('div.stack');
   store.watch(['lastCall'], ({ lastCall, tokenRequired }) => {
-    if (!lastCall) return fill(body, h('p.quiet', {}, 'All that this page does is a plain HTTP request. Do something, and it shows here.'));
+    if (!lastCall)
+      return fill(
+        body,
+        h(
+          'p.quiet',
+          {},
+          'All that this page does is a plain HTTP request. Do something, and it shows here.',
+        ),
+      );
     setText(code, toCurl(lastCall, tokenRequired));
     if (!code.isConnected) fill(body, code, copy);
   });
@@ -72,5 +113,12 @@ function curlSection(app) {
 
 /** @param {App} app */
 export function inspectPanel(app) {
-  return h('div.stack.roomy', {}, analysisSection(app), censusSection(app), facts(app), curlSection(app));
+  return h(
+    'div.stack.roomy',
+    {},
+    analysisSection(app),
+    censusSection(app),
+    facts(app),
+    curlSection(app),
+  );
 }

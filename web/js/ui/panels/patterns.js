@@ -12,7 +12,16 @@ import { fill, h, isNarrow, setPressed, setText, whenSeen } from '../dom.js';
 /** @import {App} from '../../state/app.js' */
 
 /** The kinds that a newcomer enjoys most come first. Others follow by name. */
-const KIND_ORDER = ['spaceship', 'gun', 'oscillator', 'methuselah', 'puffer', 'scene', 'growth', 'still'];
+const KIND_ORDER = [
+  'spaceship',
+  'gun',
+  'oscillator',
+  'methuselah',
+  'puffer',
+  'scene',
+  'growth',
+  'still',
+];
 
 /** @param {string} kind */
 function rank(kind) {
@@ -28,39 +37,70 @@ function tile(app, pattern) {
     await pickFromLibrary(app, pattern.name);
     if (isNarrow()) store.set({ panel: null });
   };
-  const element = h('button.tile', { type: 'button', 'data-tip': pattern.description, onclick }, canvas, h('span', {}, pattern.title));
+  const element = h(
+    'button.tile',
+    { type: 'button', 'data-tip': pattern.description, onclick },
+    canvas,
+    h('span', {}, pattern.title),
+  );
   whenSeen(canvas, async () => {
-    const { cells } = await api.get(`patterns/${encodeURIComponent(pattern.name)}`).catch(() => ({}));
+    const { cells } = await api
+      .get(`patterns/${encodeURIComponent(pattern.name)}`)
+      .catch(() => ({}));
     if (cells) paintShape(canvas, { ...pattern, cells });
   });
   store.watch(['ghost'], ({ ghost }) => setPressed(element, ghost?.library === pattern.name));
-  const words = [pattern.title, pattern.name, pattern.kind, pattern.description, pattern.rule, ruleName(pattern.rule ?? '')];
+  const words = [
+    pattern.title,
+    pattern.name,
+    pattern.kind,
+    pattern.description,
+    pattern.rule,
+    ruleName(pattern.rule ?? ''),
+  ];
   return { element, words: words.join(' ').toLowerCase() };
 }
 
 /** @param {App} app */
 export function patternsPanel(app) {
   const { store, api } = app;
-  const search = h('input', { type: 'search', placeholder: 'Search patterns', 'aria-label': 'Search patterns' });
+  const search = h('input', {
+    type: 'search',
+    placeholder: 'Search patterns',
+    'aria-label': 'Search patterns',
+  });
   const status = h('p.quiet', { role: 'status' });
   const shelves = h('div.stack.roomy');
 
   /** @param {Pattern[]} library */
   function shelve(library) {
-    const kinds = [...new Set(library.map(({ kind }) => kind))].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
+    const kinds = [...new Set(library.map(({ kind }) => kind))].sort(
+      (a, b) => rank(a) - rank(b) || a.localeCompare(b),
+    );
     const groups = kinds.map((kind) => {
-      const patterns = library.filter((pattern) => pattern.kind === kind).sort((a, b) => a.width * a.height - b.width * b.height);
+      const patterns = library
+        .filter((pattern) => pattern.kind === kind)
+        .sort((a, b) => a.width * a.height - b.width * b.height);
       const tiles = patterns.map((pattern) => tile(app, pattern));
       const title = capitalised(kind.replaceAll(/[-_]/g, ' '));
-      return { tiles, element: section(title, h('div.tiles', {}, ...tiles.map(({ element }) => element))) };
+      return {
+        tiles,
+        element: section(title, h('div.tiles', {}, ...tiles.map(({ element }) => element))),
+      };
     });
     const filter = () => {
       const terms = search.value.toLowerCase().split(/\s+/);
       for (const group of groups) {
-        for (const { element, words } of group.tiles) element.hidden = !terms.every((term) => words.includes(term));
+        for (const { element, words } of group.tiles)
+          element.hidden = !terms.every((term) => words.includes(term));
         group.element.hidden = group.tiles.every(({ element }) => element.hidden);
       }
-      setText(status, groups.every(({ element }) => element.hidden) ? 'No pattern matches. You can paste one, or drop a file on the board.' : '');
+      setText(
+        status,
+        groups.every(({ element }) => element.hidden)
+          ? 'No pattern matches. You can paste one, or drop a file on the board.'
+          : '',
+      );
     };
     fill(shelves, ...groups.map(({ element }) => element));
     search.addEventListener('input', filter);
