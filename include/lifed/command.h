@@ -84,6 +84,8 @@ typedef struct {
 
     /* load: all of it. rule: its rule, and its board unless that is the plane. board: its board. */
     State world;
+    /* load: the file stated none, so it was read under the session's, which must still hold. */
+    bool inherits_rule, inherits_board;
 
     /* colours, speed and configure take these parts of `settings`. */
     bool has_colour[COLOUR_COUNT];

@@ -11,7 +11,7 @@
 
 enum {
     POOL_MAX_WORKERS = 256,
-    POOL_MAX_ERRAND_THREADS = 512
+    POOL_MAX_ERRAND_THREADS = 1024
 };
 
 /* The caller owns the memory, which must last until `run` starts; so queueing cannot fail. */

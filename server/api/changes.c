@@ -181,6 +181,9 @@ void handle_put_cells(Call *call) {
             pattern.rule = current->rule;
         }
         pattern_to_state(&call->work, &pattern, &current->board, &command.world);
+        command.inherits_rule = !pattern.has_rule;
+        command.inherits_board =
+            !pattern.has_board && board_equal(&command.world.board, &current->board);
         pattern_release(&pattern);
     }
     execute(call, &command, 1);

@@ -17,12 +17,14 @@ bool turnstile_enter(Turnstile *turnstile, Work *work, int64_t patience) {
     int64_t until = clock_now() + patience;
     pthread_mutex_lock(&turnstile->lock);
     while (work_poll(work) && turnstile->vacancies == 0) {
-        if (clock_now() >= until) {
+        if (clock_now() >= until || turnstile->waiting == TURNSTILE_MAX_WAITING) {
             work_fail(work, ERROR_TOO_MANY, "Too many %s are under way. Try again shortly.",
                       turnstile->what);
             break;
         }
+        turnstile->waiting++;
         clock_wait(&turnstile->changed, &turnstile->lock, until);
+        turnstile->waiting--;
     }
     turnstile->vacancies -= work_ok(work);
     pthread_mutex_unlock(&turnstile->lock);

@@ -230,7 +230,12 @@ static void change_world(Draft *draft, Work *work, const Command *command) {
 
 static void load(Draft *draft, Work *work, const Command *command) {
     const State *world = &command->world;
-    if (!command->on_template) {
+    if ((command->inherits_rule && !rule_equal(&world->rule, &draft->state.rule)) ||
+        (command->inherits_board && !board_equal(&world->board, &draft->state.board))) {
+        work_fail(
+            work, ERROR_STALE,
+            "The session's rule or board changed while the file was being read. Send it again.");
+    } else if (!command->on_template) {
         restart(draft, work, command, world, cells_retain(world->now));
     } else if (check_states(work, &draft->state.rule, world->now)) {
         cells_replace(&draft->template_cells, cells_retain(world->now));

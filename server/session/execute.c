@@ -175,7 +175,6 @@ bool session_execute(Session *session, Work *work, const Batch *batch, Outcome *
         return false;
     }
     Work own = session_work(session);
-    own.cancel = &session->closing;
     /* If this fails, the world stays where it was last shown, which is as good a place to act. */
     player_show(session->player, &own, session->history);
     work_recover(&own);

@@ -81,7 +81,7 @@ void registry_stop(Registry *registry) {
     pthread_mutex_unlock(&registry->lock);
 
     for (Session *session; (session = next_to_stop(registry));) {
-        Work work = session_work(session);
+        Work work = {.budget = session->budget};
         session_enter(session, &work, true);
         if (session->snapshot && !session->deleted) {
             player_show(session->player, &work, session->history);

@@ -75,7 +75,9 @@ void session_release(Session *session) {
 }
 
 Work session_work(Session *session) {
-    return (Work){.budget = session->budget, .pool = session->registry->options.pool};
+    return (Work){.budget = session->budget,
+                  .pool = session->registry->options.pool,
+                  .cancel = &session->closing};
 }
 
 /* Under the lock. A queued slice holds a reference, and the caller holds another. */

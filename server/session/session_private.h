@@ -101,7 +101,7 @@ struct Session {
 
 /* An empty shell, which its caller owns until session_leave. */
 Session *session_create(Registry *registry, Work *work);
-/* A Work on the session's own budget. */
+/* A Work on the session's own budget, cancelled when the session closes. */
 Work session_work(Session *session);
 /* Waits to be the owner. Only an urgent caller gets into a full mailbox, or a closing session. */
 bool session_enter(Session *session, Work *work, bool urgent);

@@ -254,7 +254,7 @@ void session_run_slice(Session *session) {
         } else {
             continue_playing(session, &work);
         }
-        if (!work_ok(&work)) {
+        if (!work_ok(&work) && !session->closing) {
             halt_on_failure(session, &work);
         }
         session->stepped_at = session->pace.sliced = clock_now();

@@ -39,6 +39,18 @@ START_TEST(a_full_turnstile_refuses_waits_or_is_cancelled) {
 }
 END_TEST
 
+START_TEST(a_full_queue_refuses_at_once) {
+    Turnstile turnstile;
+    turnstile_init(&turnstile, 0, "things");
+    turnstile.waiting = TURNSTILE_MAX_WAITING;
+    Work work = test_work();
+    ck_assert(!turnstile_enter(&turnstile, &work, 3600 * SECOND));
+    ck_assert_int_eq(work.error.code, ERROR_TOO_MANY);
+    turnstile_destroy(&turnstile);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_full_queue_refuses_at_once);
     tcase_add_test(tests, a_full_turnstile_refuses_waits_or_is_cancelled);
 }

@@ -306,7 +306,25 @@ START_TEST(playing_and_long_steps_go_on_after_a_restart) {
 }
 END_TEST
 
+START_TEST(a_file_read_under_an_outdated_rule_or_board_undoes_neither) {
+    Rig rig = {0};
+    rig_open(&rig, false);
+    Session *session = restless_session(&rig, "raced");
+    State world = {.rule = rule_life(), .board = TORUS(9, 9)};
+    ck_assert_int_eq(
+        try_command(session, .kind = COMMAND_LOAD, .world = world, .inherits_rule = true),
+        ERROR_STALE);
+    ck_assert_int_eq(
+        try_command(session, .kind = COMMAND_LOAD, .world = world, .inherits_board = true),
+        ERROR_STALE);
+    run_command(session, .kind = COMMAND_LOAD, .world = world);
+    session_release(session);
+    rig_close(&rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_file_read_under_an_outdated_rule_or_board_undoes_neither);
     tcase_add_test(tests, a_long_step_blocks_only_edits_of_its_own_session_and_ends_on_pause);
     tcase_add_test(tests, a_slow_search_for_ages_is_a_job_that_pause_cancels);
     tcase_add_loop_test(tests, play_stops_exactly_where_until_says, 0, 2);
