@@ -90,6 +90,21 @@ suite('Editing', {}, (site) => {
     assert.equal((await session.cells()).filter(([x, y]) => x > 19 || y > 9).length, 4);
   });
 
+  it('copy and paste still work where the browser withholds its clipboard API', async () => {
+    const session = await site.create({}, { command: 'inject', cells: GLIDER });
+    const tab = await site.open(session);
+    await tab.page.evaluate(() => delete Navigator.prototype.clipboard);
+    await tab.keys.press('Control+A');
+    await tab.keys.press('Control+X');
+    await session.holds([]);
+    await tab.press('Open and export', /^Paste/);
+    await tab.page.getByRole('dialog').getByRole('textbox').press('Control+V');
+    await tab.press('Place');
+    await tab.page.getByRole('dialog').waitFor({ state: 'detached' });
+    await tab.drag([11, 11]);
+    await session.holds(at(GLIDER, 10, 10));
+  });
+
   it('a library pattern is found, follows the pointer, and lands just as its ghost was turned', async () => {
     const session = await site.create();
     const tab = await site.open(session);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { PHONE, suite } from './driver.js';
-import { GLIDER } from './life.js';
+import { BLINKER, GLIDER } from './life.js';
 import { eventually } from './session.js';
 
 suite('For everyone', {}, (site) => {
@@ -103,17 +103,7 @@ suite('For everyone', {}, (site) => {
   });
 
   it('under reduced motion the picture changes fewer than three times a second, and ends true', async () => {
-    const session = await site.create(
-      {},
-      {
-        command: 'inject',
-        cells: [
-          [0, 1],
-          [1, 1],
-          [2, 1],
-        ],
-      },
-    );
+    const session = await site.create({}, { command: 'inject', cells: BLINKER });
     const tab = await site.open(session, { url: null, reducedMotion: 'reduce' });
     await tab.page.clock.install({ time: 0 });
     await tab.page.goto(`${site.daemon.url}/s/${session.id}#at=20,15,10`);

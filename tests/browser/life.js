@@ -1,5 +1,6 @@
 // The tests' own Life, cell by cell, from which expected pictures come.
 
+export const BLINKER = [[0, 1], [1, 1], [2, 1]];
 export const GLIDER = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
 export const R_PENTOMINO = [[1, 0], [2, 0], [0, 1], [1, 1], [1, 2]];
 

@@ -5,6 +5,19 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
+/** Parts of Chromium's own window, which would double the cost of every tab. */
+const UNWANTED = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'InitialWebUI',
+  'WebUIReloadButton',
+  'SpareRendererForSitePerProcess',
+  'PreloadTopChromeWebUI',
+  'MediaRouter',
+  'Translate',
+];
+
 export function findProgram(setting, ...names) {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
     names.map((name) => join(folder, name)),
@@ -15,5 +28,8 @@ export function findProgram(setting, ...names) {
 export function launchChromium() {
   const executablePath = findProgram('CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome');
   assert.ok(executablePath, 'Install Chromium, or set CHROMIUM to its path.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', `--disable-features=${UNWANTED}`],
+  });
 }

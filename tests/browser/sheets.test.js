@@ -112,6 +112,16 @@ suite('The three sheets and the Saga', {}, (site) => {
     await watcher.assertAccessible();
   });
 
+  it('a win that play arrives at is announced too', async () => {
+    // Under these numbers a full torus changes between blue and pink at every step.
+    const board = { width: 6, height: 6, edges: 'torus' };
+    const session = await site.create({ rule: 'Saga/3/2/8/8', board }, { command: 'fill' });
+    const tab = await openSaga(session);
+    await tab.sees('REACTION is all pink');
+    await session.run([{ command: 'speed', fps: 1 }, { command: 'play' }]);
+    await tab.sees('REACTION is all blue');
+  });
+
   it('the Saga has a pink brush, Rule change, Randomise, a step that feeds REACTION back, and Reset', async () => {
     const session = await site.create({ rule: 'Saga' });
     const tab = await openSaga(session);

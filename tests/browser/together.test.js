@@ -99,6 +99,7 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
     await viewer.drag([5, 5], [8, 5]);
     await viewer.keys.press('Space');
     await owner.assertAccessible();
+    viewer.expectedErrors = /status of 401/;
     await owner.press('Revoke');
     await viewer.sees('This link no longer works');
     assert.equal((await session.read()).generation, 0);
@@ -184,6 +185,7 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
       await made.run({ command: 'pause' });
       await tab.press('Sessions');
     }
+    tab.expectedErrors = /status of 404/;
     await tab.press('Close', 'The Saga', 'Delete');
     await tab.page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
     await tab.sees('“The Saga” was deleted.');
@@ -218,5 +220,18 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
     assert.equal(await tab.page.getByText('The connection is lost.').count(), 0);
     await tab.press('Step forward');
     await tab.shows(['.d.', 'N.S', 'dSS', '.N.']);
+  });
+
+  it('with no session to open, the page is the lobby', async () => {
+    const { sessions } = await new Session(site.daemon, '').request('GET', '');
+    for (const { id } of sessions) await new Session(site.daemon, id).request('DELETE', '');
+    const tab = await site.open(null, { url: site.daemon.link });
+    await tab.sees('There are no sessions yet.');
+    await tab.page.goto(`${site.daemon.url}/s/nowhere`);
+    await tab.sees('There is no session called “nowhere”.');
+    await tab.keys.press('Escape');
+    await tab.press('New session', 'Create');
+    await tab.connected();
+    await tab.reads('.title .name', 'Untitled');
   });
 });

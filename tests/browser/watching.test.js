@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { until } from '../support/daemon.js';
 import { asMarks, suite } from './driver.js';
-import { at, GLIDER, marks, R_PENTOMINO, stepped } from './life.js';
+import { at, BLINKER, GLIDER, marks, R_PENTOMINO, stepped } from './life.js';
 import { eventually, Session } from './session.js';
 
 const TORUS = { width: 40, height: 30, edges: 'torus' };
@@ -67,14 +67,7 @@ suite('Watching and moving', {}, (site) => {
   it('two states hides the marks, and a rule of many states shows a ramp', async () => {
     const session = await site.create(
       {},
-      {
-        command: 'inject',
-        cells: [
-          [0, 1],
-          [1, 1],
-          [2, 1],
-        ],
-      },
+      { command: 'inject', cells: BLINKER },
       { command: 'step' },
     );
     const tab = await site.open(session);

@@ -3,9 +3,12 @@
 
 import assert from 'node:assert/strict';
 import WebSocket from 'ws';
-import { launchChromium } from '../browser/programs.js';
-import { Session } from '../browser/session.js';
-import { startDaemon, until } from '../support/daemon.js';
+import { launchChromium } from '../../browser/programs.js';
+import { Session } from '../../browser/session.js';
+import { until } from '../../support/daemon.js';
+import { figure, withDaemon } from '../harness.js';
+
+export const title = 'The page, 1920 x 1080 at one pixel a cell';
 
 const SIZE = { width: 1920, height: 1080 };
 const FRAMES = 120;
@@ -56,8 +59,7 @@ async function replay({ frames, size, colours }) {
   return { median: times.sort((a, b) => a - b)[times.length >> 1], alive };
 }
 
-const [daemon, browser] = await Promise.all([startDaemon(), launchChromium()]);
-try {
+async function measure(daemon, browser) {
   await new Session(daemon, 'main').run({ command: 'pause' });
   const session = await Session.create(
     daemon,
@@ -66,18 +68,25 @@ try {
   );
   const page = await browser.newPage({ bypassCSP: true });
   await page.goto(`${daemon.url}/healthz`);
-  const medians = [];
+  const lines = [];
   for (const generation of [0, 1000]) {
     const frames = await capture(session, generation);
     const { colours, population } = await session.read();
     const { median, alive } = await page.evaluate(replay, { frames, size: SIZE, colours });
     assert.equal(alive, population, 'the painted cells must be the population');
-    medians.push(median.toFixed(1));
+    lines.push({
+      work: `Decode and draw a soup, from generation ${figure(generation)}`,
+      result: `${figure(median)} ms a frame`,
+      target: `${TARGET_MS} ms`,
+      met: median < TARGET_MS,
+    });
   }
-  console.log(
-    `The page, 1920 x 1080 at one pixel a cell: ${medians[1]} ms to decode and draw a frame from generation 1,000, ` +
-      `and ${medians[0]} ms from a fresh soup (target: under ${TARGET_MS} ms)`,
-  );
-} finally {
-  await Promise.all([browser.close(), daemon.stop()]);
+  return lines;
 }
+
+export const rows = {
+  async frame() {
+    const browser = await launchChromium();
+    return withDaemon(2, (daemon) => measure(daemon, browser)).finally(() => browser.close());
+  },
+};
