@@ -58,7 +58,9 @@ export class WorldPainter {
     }
     bitmap?.draw(context, projection);
     const zoom = projection.cell / projection.ratio;
-    if (shown && scene.grid && zoom >= GRID_FROM) paintGrid(context, projection, shown, look);
+    // The Saga is clicked cell by cell, so on a dense screen it keeps its grid for longer.
+    const gridded = scene.grid && (look.saga ? projection.cell : zoom) >= GRID_FROM;
+    if (shown && gridded) paintGrid(context, projection, shown, look);
     if (picture?.kind === 'counts' && zoom >= DIGITS_FROM)
       paintDigits(context, projection, picture, scene);
     if (!shown || !covers(shown, visible)) paintSurround(context, projection, shown, scene);
