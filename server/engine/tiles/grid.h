@@ -73,10 +73,6 @@ static inline size_t grid_tile_bytes(const Grid *grid) {
     return sizeof(Tile) + 2 * grid->buffer_words * sizeof(uint64_t);
 }
 
-static inline int64_t tiles_across(int64_t cells) {
-    return (cells + TILE_SIZE - 1) / TILE_SIZE;
-}
-
 /* Reading order, for qsort. */
 static inline int grid_compare(int64_t a_x, int64_t a_y, int64_t b_x, int64_t b_y) {
     return a_y != b_y ? (a_y > b_y) - (a_y < b_y) : (a_x > b_x) - (a_x < b_x);

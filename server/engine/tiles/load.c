@@ -133,6 +133,10 @@ static void load_difference(World *world, Work *work, const Cells *cells) {
     cells_release(new);
 }
 
+static int64_t tiles_across(int64_t cells) {
+    return (cells + TILE_SIZE - 1) / TILE_SIZE;
+}
+
 static void wake_whole_board(World *world, Work *work) {
     const Board *board = &world->grid.board;
     int64_t columns = tiles_across(board->width);

@@ -110,12 +110,6 @@ static bool is_busy(const World *world) {
            grid->changed.count * 100 >= grid->all.count * world->tuning.busy_percent;
 }
 
-static int full_columns(const Grid *grid) {
-    int64_t columns = tiles_across(grid->board.width);
-    return columns * tiles_across(grid->board.height) == (int64_t)grid->all.count ? (int)columns
-                                                                                  : 0;
-}
-
 static void run_sweep(World *world, const Wavefront *wave, Pool *pool) {
     size_t load = world->grid.changed.count * world->program.cost * wave->generations;
     int64_t start = clock_now();
@@ -146,7 +140,6 @@ bool world_sweep(World *world, Work *work, int64_t generations, int64_t time) {
     grid_sort(grid);
     Wavefront wave = {.world = world,
                       .generations = (int)generations,
-                      .columns = full_columns(grid),
                       .is_busy = is_busy(world),
                       .is_streaming = is_streaming};
     if (find_rows(&wave, work, &grid->all)) {

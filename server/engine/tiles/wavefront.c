@@ -8,9 +8,6 @@
 enum {
     /* So many rows of a 4096-cell world stay in a core's own cache. */
     CACHED_DEPTH = 12,
-    /* Wider rows do not, so there the front moves several rows at a time, a strip at a time. */
-    STRIP_ROWS = 8,
-    STRIP_COLUMNS = 16,
     BANDS_PER_THREAD = 2,
     MAX_BANDS = BANDS_PER_THREAD * POOL_MAX_WORKERS,
 };
@@ -27,7 +24,7 @@ static bool is_disturbed(const Tile *tile, int now) {
     return disturbed;
 }
 
-/* Fetches the tiles that the front meets next, a little with each tile stepped meanwhile. */
+/* Fetches the row that the front meets next, a little with each tile stepped meanwhile. */
 typedef struct {
     Tile *const *tile, *const *end;
     size_t offset, tile_bytes, lines;
@@ -57,19 +54,18 @@ static const size_t *row_start(const Wavefront *wave, int row) {
     return &wave->row_starts[(row + wave->rows) % wave->rows];
 }
 
-static void aim_fetcher(Job *job, int row, int rows) {
+static void aim_fetcher(Job *job, int row) {
     const Wavefront *wave = job->wave;
     const Grid *grid = &wave->world->grid;
     const size_t *start = row_start(wave, row);
     job->fetcher = (Fetcher){
         .tile = grid->all.tiles + start[0],
-        .end = grid->all.tiles + start[MIN(rows, wave->row_starts + wave->rows - start)],
+        .end = grid->all.tiles + start[1],
         .tile_bytes = grid_tile_bytes(grid),
         .lines = wave->is_streaming ? grid_tile_bytes(grid) / CACHE_LINE / job->depth + 1 : 0};
 }
 
-/* Takes the tiles from `first` to `end` of grid.all through one of the job's steps. */
-static void step_tiles(Job *job, int step, size_t first, size_t end) {
+static void step_row(Job *job, int row, int step) {
     const Wavefront *wave = job->wave;
     const World *world = wave->world;
     step += job->first_step;
@@ -79,9 +75,11 @@ static void step_tiles(Job *job, int step, size_t first, size_t end) {
     CircuitRunner run_blind = world->program.kernel->run_blind[circuit->kind];
     bool is_blind = wave->is_busy && step + 1 < wave->generations;
     Tile *const *tiles = world->grid.all.tiles;
-    for (size_t i = first; i < end; i++) {
+    const size_t *start = row_start(wave, row);
+    Fetcher fetcher = job->fetcher;
+    for (size_t i = start[0], end = start[1]; i < end; i++) {
         Tile *tile = tiles[i];
-        fetch_some(&job->fetcher);
+        fetch_some(&fetcher);
         if (is_blind && !tile->rim) {
             run_blind(circuit, tile->near, now * PLANE_WORDS, tile->cells + !now * PLANE_WORDS);
         } else if (wave->is_busy || tile->changes[now] || is_disturbed(tile, now)) {
@@ -90,45 +88,17 @@ static void step_tiles(Job *job, int step, size_t first, size_t end) {
             tile->changes[!now] = 0;
         }
     }
+    job->fetcher = fetcher;
 }
 
-static void run_by_rows(Job *job) {
+static void move_front(Job *job) {
     for (int front = job->top; front < job->bottom + 2 * job->depth; front++) {
-        aim_fetcher(job, front + 2, 1);
+        aim_fetcher(job, front + 2);
         for (int step = 0; step < job->depth; step++) {
             int row = front - step;
             if (row >= job->top + job->slope * step && row < job->bottom - job->slope * step) {
-                const size_t *start = row_start(job->wave, row);
-                step_tiles(job, step, start[0], start[1]);
+                step_row(job, row, step);
             }
-        }
-    }
-}
-
-/* Strips slant as the front does. The columns are a ring too, so each step starts a column later
- * than the one before, and ends on the columns that it skipped. */
-static void run_strip(Job *job, int front, int edge) {
-    int columns = job->wave->columns;
-    for (int step = 0; step < job->depth; step++) {
-        int left = MAX(edge - step, step), right = MIN(edge + STRIP_COLUMNS - step, columns + step);
-        int end = MIN(front + STRIP_ROWS - step, job->bottom - job->slope * step);
-        for (int row = MAX(front - step, job->top + job->slope * step); row < end; row++) {
-            size_t start = *row_start(job->wave, row);
-            if (left < MIN(right, columns)) {
-                step_tiles(job, step, start + left, start + MIN(right, columns));
-            }
-            if (right > MAX(left, columns)) {
-                step_tiles(job, step, start + MAX(left - columns, 0), start + right - columns);
-            }
-        }
-    }
-}
-
-static void run_by_strips(Job *job) {
-    for (int front = job->top; front < job->bottom + 2 * job->depth; front += STRIP_ROWS) {
-        aim_fetcher(job, front + STRIP_ROWS + 1, STRIP_ROWS);
-        for (int edge = 0; edge < job->wave->columns + 2 * job->depth; edge += STRIP_COLUMNS) {
-            run_strip(job, front, edge);
         }
     }
 }
@@ -156,11 +126,7 @@ static void run_job(const Queue *queue, int phase, int band) {
                .bottom = share_of(wave->rows, band + is_peak, queue->bands),
                .slope = is_peak ? 1 : -1};
     job.depth = share_of(wave->generations, phase / 2 + 1, queue->rounds) - job.first_step;
-    if (wave->is_streaming && wave->columns >= job.depth) {
-        run_by_strips(&job);
-    } else {
-        run_by_rows(&job);
-    }
+    move_front(&job);
 }
 
 /* A valley lies between its band's peak and the one before. A peak stands on its band's valley and

@@ -28,7 +28,6 @@ typedef struct {
     int generations;
     int rows;
     size_t *row_starts; /* in grid.all, with one more for the end */
-    int columns;        /* where the tiles fill a board, and otherwise 0 */
     /* So few tiles could sleep that all are stepped, and only the last step looks for changes. Only
      * for two states. */
     bool is_busy;

@@ -228,7 +228,7 @@ START_TEST(threads_share_a_world_of_many_rows) {
 }
 END_TEST
 
-START_TEST(a_wide_board_is_swept_in_strips) {
+START_TEST(a_board_with_changes_in_every_tile_agrees) {
     Field field;
     field_open(&field);
     field_start(&field, "B3/S23", _i ? ":T1250,700" : ":T1280,768");
@@ -324,7 +324,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, gliders_cross_every_edge_and_wake_what_sleeps_there);
     tcase_add_test(tests, a_ship_at_the_speed_of_light_is_not_lost_beyond_a_narrow_tile);
     tcase_add_loop_test(tests, threads_share_a_world_of_many_rows, 0, 4);
-    tcase_add_loop_test(tests, a_wide_board_is_swept_in_strips, 0, 2);
+    tcase_add_loop_test(tests, a_board_with_changes_in_every_tile_agrees, 0, 2);
     tcase_add_test(tests, the_largest_boards_join_their_far_edges);
     tcase_add_loop_test(tests, edits_between_loads_agree, 0, 5);
     tcase_add_test(tests, a_load_undoes_steps_that_were_never_read);
