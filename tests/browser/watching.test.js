@@ -254,7 +254,7 @@ suite('Watching and moving', {}, (site) => {
       { command: 'speed', step: 100 },
     ]);
     await tab.press('Play until stable');
-    await tab.sees('Paused. It settles at generation 1,103');
+    await tab.sees('Paused. It has settled by generation 1,103');
     await tab.press('Take a census');
     await tab.button(/^block xs4_33 8$/i).waitFor();
     await tab.press(/^loaf xs7_2596 1$/i);

@@ -73,8 +73,10 @@ export function analysisSentence({ kind, from, period, dx, dy }, generation) {
   const when = `generation ${whole(from ?? generation)}`;
   const already = (from ?? generation) <= generation;
   if (kind === 'dies') return already ? 'Nothing is alive.' : `It dies out at ${when}.`;
-  if (kind === 'settles')
-    return `It settles at ${when}: the population repeats, while parts fly apart.`;
+  if (kind === 'settles') {
+    const settles = already ? 'has settled by' : 'settles at';
+    return `It ${settles} ${when}: the population repeats, while parts fly apart.`;
+  }
   const cycle = period ?? 1;
   let what = kind === 'still' ? 'a still life' : `an oscillator of period ${whole(cycle)}`;
   if (kind === 'spaceship') {
