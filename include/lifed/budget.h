@@ -12,7 +12,9 @@
 typedef struct Budget Budget;
 
 /* What each block is charged beyond its size. */
-enum { BUDGET_OVERHEAD = 16 };
+enum {
+    BUDGET_OVERHEAD = 16
+};
 
 /* `parent` may be NULL, and `limit` SIZE_MAX. Returns NULL when the system has no memory. */
 Budget *budget_create(Budget *parent, size_t limit);
