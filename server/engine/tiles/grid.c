@@ -169,10 +169,8 @@ static bool place_near(const Grid *grid, const Tile *tile, int d, int64_t *x, in
     const Board *board = &grid->board;
     *x = tile->x + (d % 3 - 1) * TILE_SIZE;
     *y = tile->y + (d / 3 - 1) * TILE_SIZE;
-    if (rim_board_wraps_tiles(board)) {
-        return board_locate(board, x, y);
-    }
-    return rim_on_board(board, *x, *y);
+    return rim_on_board(board, *x, *y) ||
+           (rim_board_wraps_tiles(board) && board_locate(board, x, y));
 }
 
 /* Points the links between a tile and the others at `cells`: its own, or the vacant tile's. */

@@ -1,7 +1,15 @@
 /* Tiles back into Cells, and the bookkeeping that keeps that cheap. */
 #include <string.h>
+#include <sys/param.h>
 
+#include "lifed/pool.h"
 #include "world.h"
+
+enum {
+    /* Reading a tile takes about as long as stepping it this many times. */
+    READ_COST = 16,
+    FETCH_LEVEL = TILE_LEVEL + 2,
+};
 
 int64_t world_count(World *world, int buffer) {
     Grid *grid = &world->grid;
@@ -91,27 +99,94 @@ static Node *join_children(Work *work, Node *children[4], const Node *const know
     return node_create(work, children[0], children[1], children[2], children[3]);
 }
 
-/* `known` is this square in the buffer's own snapshot, and then in the other one. */
-static Node *patch_node(const Reader *reader, const Node *const known[2], int level, int64_t x,
-                        int64_t y, Patch *patches, size_t count) {
-    if (count == 0) {
-        return cells_retain(known[0]);
+/* A square to read, as it is in the buffer's own snapshot and then in the other one. */
+typedef struct {
+    const Node *known[2];
+    int level;
+    int64_t x, y;
+    Patch *patches;
+    size_t count;
+} Square;
+
+static Node *patch_square(const Reader *reader, const Square *square);
+
+/* Quadrants for several threads, so each has a Work of its own. */
+typedef struct {
+    const Reader *reader;
+    const Square *quadrants;
+    Node **children;
+    Work works[4];
+} Split;
+
+static void patch_quadrant(void *context, size_t index, int lane) {
+    (void)lane;
+    Split *split = context;
+    Reader reader = *split->reader;
+    split->works[index] = (Work){.budget = reader.work->budget};
+    reader.work = &split->works[index];
+    split->children[index] = patch_square(&reader, &split->quadrants[index]);
+}
+
+static __attribute__((noinline)) void
+patch_on_threads(const Reader *reader, const Square quadrants[4], Node *children[4]) {
+    Split split = {.reader = reader, .quadrants = quadrants, .children = children};
+    pool_split(reader->work->pool, 4, patch_quadrant, &split);
+    for (int quadrant = 0; quadrant < 4 && work_ok(reader->work); quadrant++) {
+        reader->work->error = split.works[quadrant].error;
     }
-    if (level == TILE_LEVEL) {
-        return read_tile(reader, patches->tile, known);
+}
+
+/* The quadrants of a tree are far apart in memory, so a core cannot foresee them. */
+static inline __attribute__((always_inline)) void fetch_square(const Reader *reader,
+                                                               const Square *square) {
+    for (size_t i = 0; i < square->count; i++) {
+        Tile *tile = square->patches[i].tile;
+        const char *cells = (const char *)world_cells(reader->world, tile, reader->buffer);
+        __builtin_prefetch(tile->population);
+        for (size_t offset = 0; offset < PLANE_BYTES; offset += CACHE_LINE) {
+            __builtin_prefetch(cells + offset);
+        }
     }
-    int64_t half = INT64_C(1) << (level - 1);
-    size_t north = partition(patches, count, true, y + half);
+}
+
+static Node *patch_square(const Reader *reader, const Square *square) {
+    if (square->count == 0) {
+        return cells_retain(square->known[0]);
+    }
+    if (square->level == TILE_LEVEL) {
+        return read_tile(reader, square->patches->tile, square->known);
+    }
+    if (square->level == FETCH_LEVEL) {
+        fetch_square(reader, square);
+    }
+    Patch *patches = square->patches;
+    int64_t half = INT64_C(1) << (square->level - 1), x = square->x, y = square->y;
+    size_t count = square->count, north = partition(patches, count, true, y + half), most = 0;
     size_t starts[] = {0, partition(patches, north, false, x + half), north,
                        north + partition(patches + north, count - north, false, x + half), count};
-    Node *children[4];
-    for (int quadrant = 0; quadrant < 4; quadrant++) {
-        const Node *below[] = {node_child(known[0], quadrant), node_child(known[1], quadrant)};
-        children[quadrant] =
-            patch_node(reader, below, level - 1, x + quadrant % 2 * half, y + quadrant / 2 * half,
-                       patches + starts[quadrant], starts[quadrant + 1] - starts[quadrant]);
+    Square quadrants[4];
+    for (int i = 0; i < 4; i++) {
+        quadrants[i] =
+            (Square){.known = {node_child(square->known[0], i), node_child(square->known[1], i)},
+                     .level = square->level - 1,
+                     .x = x + i % 2 * half,
+                     .y = y + i / 2 * half,
+                     .patches = patches + starts[i],
+                     .count = starts[i + 1] - starts[i]};
+        __builtin_prefetch(quadrants[i].known[0]);
+        __builtin_prefetch(quadrants[i].known[1]);
+        most = MAX(most, quadrants[i].count);
     }
-    return join_children(reader->work, children, known);
+    Node *children[4];
+    if (reader->work->pool && (count - most) * READ_COST > reader->world->tuning.split_load &&
+        most * 4 <= count * 3) {
+        patch_on_threads(reader, quadrants, children);
+    } else {
+        for (int i = 0; i < 4; i++) {
+            children[i] = patch_square(reader, &quadrants[i]);
+        }
+    }
+    return join_children(reader->work, children, square->known);
 }
 
 static bool is_inside_level(const Tile *tile, int level) {
@@ -130,8 +205,8 @@ static Cells *patch_snapshot(const Reader *reader, Patch *patches, size_t count,
     Node *roots[] = {cells_to_node(reader->work, snapshots[0], level),
                      cells_to_node(reader->work, snapshots[1], level)};
     int64_t corner = -(INT64_C(1) << (level - 1));
-    Node *root =
-        patch_node(reader, (const Node *const *)roots, level, corner, corner, patches, count);
+    Square whole = {{roots[0], roots[1]}, level, corner, corner, patches, count};
+    Node *root = patch_square(reader, &whole);
     Cells *cells;
     if (root == roots[0] || root == roots[1]) {
         cells = cells_retain(snapshots[root != roots[0]]);

@@ -19,6 +19,10 @@ enum {
 /* A slow sweep may only have lost its core for a while, so the estimate rises gently. */
 #define TILE_TIME_RISE 1.2
 
+static inline __attribute__((always_inline)) void fetch_header(const TileList *list, size_t at) {
+    __builtin_prefetch(list->tiles[MIN(at + LIST_AHEAD, list->count - 1)]->changes, 1);
+}
+
 /* Makes the tiles around this one. A narrow tile at an edge is soon crossed, so with `further`
  * those around the rim tiles among them are made too. */
 static bool surround(Grid *grid, Work *work, Tile *tile, bool further) {
@@ -43,6 +47,7 @@ static bool surround_changes(Grid *grid, Work *work) {
     size_t most = SWEEP_SPARSENESS * grid->changed.count;
     for (size_t i = 0; i < grid->changed.count; i++) {
         Tile *tile = grid->changed.tiles[i];
+        fetch_header(&grid->changed, i);
         if (!tile->surrounded) {
             if (grid->all.count > most || !surround(grid, work, tile, true)) {
                 return false;
@@ -90,7 +95,7 @@ static void list_changes(World *world, int generations) {
     grid->changed.count = 0;
     for (size_t i = 0; i < grid->all.count; i++) {
         Tile *tile = grid->all.tiles[i];
-        __builtin_prefetch(grid->all.tiles[MIN(i + LIST_AHEAD, grid->all.count - 1)]->changes, 1);
+        fetch_header(&grid->all, i);
         tile->changes[!world->now] = 0;
         if (tile->changes[world->now]) {
             grid->changed.tiles[grid->changed.count++] = tile;

@@ -35,8 +35,8 @@ async function againstQuickLife(daemon) {
 
 async function threads(single, double) {
   const { one, two } = await race({
-    one: lifed(single, TORUS, GENERATIONS),
-    two: lifed(double, TORUS, GENERATIONS),
+    one: loaded(single, TORUS),
+    two: loaded(double, TORUS),
   }, SHORT_ROUNDS);
   assertAgree(one, two);
   return [speedup('4096² torus, two threads', two, 'one thread', one, 1.6)];
