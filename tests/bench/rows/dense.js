@@ -33,15 +33,6 @@ async function againstQuickLife(daemon) {
   ];
 }
 
-async function threads(single, double) {
-  const { one, two } = await race({
-    one: loaded(single, TORUS),
-    two: loaded(double, TORUS),
-  }, SHORT_ROUNDS);
-  assertAgree(one, two);
-  return [speedup('4096² torus, two threads', two, 'one thread', one, 1.6)];
-}
-
 /** A first step takes the cells into the engine, which is loading and is left out. */
 function loaded(daemon, setup) {
   return async () => {
@@ -51,6 +42,15 @@ function loaded(daemon, setup) {
     await world.remove();
     return session;
   };
+}
+
+async function threads(single, double) {
+  const { one, two } = await race({
+    one: loaded(single, TORUS),
+    two: loaded(double, TORUS),
+  }, SHORT_ROUNDS);
+  assertAgree(one, two);
+  return [speedup('4096² torus, two threads', two, 'one thread', one, 1.6)];
 }
 
 /** Copies of the small soup, made one by one so that they share nothing, have a known future. */
