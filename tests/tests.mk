@@ -27,7 +27,7 @@ unit:
 	@$(MAKE) -s -j$(JOBS) -O VARIANT=$(if $(filter release,$(VARIANT)),asan,$(VARIANT)) unit-programs
 
 tests/node_modules: tests/package-lock.json
-	@test -L $@ || (echo "Installing the JavaScript test tools into $@" && cd tests && npm ci && touch node_modules)
+	@test -L $@ || (echo "Installing the JavaScript test tools into $@" && cd tests && npm ci --no-audit --no-fund && touch node_modules)
 
 # These two start the daemon that LIFED_BINARY names.
 test-api: tests/node_modules

@@ -17,8 +17,6 @@ typedef struct {
     int64_t query_time; /* nanoseconds for a replay, an analysis or a census */
 } ApiLimits;
 
-ApiLimits api_default_limits(void);
-
 /* All of it is borrowed for the Api's life. */
 typedef struct {
     Registry *registry;
@@ -55,7 +53,6 @@ typedef struct {
 
 /* NULL if absent. Header names match in any case. */
 const char *api_header(const ApiRequest *request, const char *name);
-const char *api_query(const ApiRequest *request, const char *name);
 
 enum {
     API_MAX_HEADERS = 4,

@@ -64,7 +64,6 @@ void session_release(Session *session);
 const char *session_id(const Session *session);
 /* The newest, as a new reference. */
 const Snapshot *session_snapshot(Session *session);
-size_t session_memory_used(const Session *session);
 /* For cells that are to become the session's. It lasts while the session is retained. */
 Budget *session_budget(Session *session);
 

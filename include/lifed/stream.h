@@ -67,8 +67,7 @@ typedef struct Picture Picture;
 
 /* A list of more than `max_cells` fails with ERROR_TOO_LARGE. */
 Picture *picture_create(Work *work, const Window *window, const Scene *scene, size_t max_cells);
-/* Both take NULL. */
-Picture *picture_retain(Picture *picture);
+/* Takes NULL. */
 void picture_release(Picture *picture);
 
 /* What a client holds, all through one window. Zeroed, it holds nothing and needs a key frame. */

@@ -6,24 +6,13 @@
 #include "lifed/clock.h"
 #include "lifed/pool.h"
 
-#define MEBIBYTE ((size_t)1 << 20)
-#define RESERVE_SIZE (128 * MEBIBYTE)
+#define RESERVE_SIZE ((size_t)128 << 20)
 
 enum {
     QUERIES_FOR_EACH_WORKER = 2,
     MAX_TRANSFERS = 16,
     MAX_LARGE_BODIES = 2
 };
-
-ApiLimits api_default_limits(void) {
-    return (ApiLimits){
-        .json_body = 2 * MEBIBYTE,
-        .upload = 64 * MEBIBYTE,
-        .unpacked = FORMAT_DEFAULT_MAX_UNPACKED,
-        .reply_cells = 2000000,
-        .query_time = 20 * SECOND,
-    };
-}
 
 Api *api_create(Work *work, const ApiOptions *options) {
     Api *api = work_alloc_zeroed(work, 1, sizeof *api);
@@ -69,22 +58,13 @@ void api_count_response(Api *api, int status) {
     atomic_fetch_add(&api->responses[status / 100], 1);
 }
 
-static const char *find_value(const ApiField *fields, size_t count, const char *name,
-                              int (*compare)(const char *, const char *)) {
-    for (size_t i = 0; i < count; i++) {
-        if (compare(fields[i].name, name) == 0) {
-            return fields[i].value;
+const char *api_header(const ApiRequest *request, const char *name) {
+    for (size_t i = 0; i < request->header_count; i++) {
+        if (strcasecmp(request->headers[i].name, name) == 0) {
+            return request->headers[i].value;
         }
     }
     return NULL;
-}
-
-const char *api_header(const ApiRequest *request, const char *name) {
-    return find_value(request->headers, request->header_count, name, strcasecmp);
-}
-
-const char *api_query(const ApiRequest *request, const char *name) {
-    return find_value(request->query, request->query_count, name, strcmp);
 }
 
 static bool open_session(Call *call, const char *id) {

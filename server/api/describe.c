@@ -3,7 +3,8 @@
 #include "lifed/report.h"
 #include "names.h"
 
-void describe_region(Writer *writer, const char *key, Region region) {
+/* Null when it is empty. */
+static void describe_region(Writer *writer, const char *key, Region region) {
     if (region_is_empty(region)) {
         writer_null(writer, key);
         return;

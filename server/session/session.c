@@ -145,10 +145,6 @@ const char *session_id(const Session *session) {
     return session->id;
 }
 
-size_t session_memory_used(const Session *session) {
-    return budget_used(session->budget);
-}
-
 Budget *session_budget(Session *session) {
     return session->budget;
 }

@@ -116,7 +116,7 @@ Picture *picture_create(Work *work, const Window *window, const Scene *scene, si
     return picture;
 }
 
-Picture *picture_retain(Picture *picture) {
+static Picture *picture_retain(Picture *picture) {
     if (picture) {
         atomic_fetch_add(&picture->references, 1);
     }

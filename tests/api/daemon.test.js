@@ -1,14 +1,15 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { networkInterfaces, tmpdir } from 'node:os';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { BINARY, ROOT, cleanEnvironment, startDaemon, until } from '../support/daemon.js';
+import { scratchFolder } from '../support/scratch.js';
 import { call, createRoom, watch } from '../support/watcher.js';
 import { head, openWire } from '../support/wire.js';
 
@@ -26,16 +27,10 @@ async function start(t, options) {
   return daemon;
 }
 
-function temporaryFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'lifed-'));
-  t.after(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
 const statusWithoutToken = async (daemon) => (await fetch(`${daemon.url}/api/v1/sessions`)).status;
 
 test('the first start has a playing session, and a later one does not bring it back', async (t) => {
-  const folder = temporaryFolder(t);
+  const folder = scratchFolder();
   const daemon = await start(t, { data: null, env: { XDG_DATA_HOME: folder } });
   assert.equal(daemon.link, `http://127.0.0.1:${daemon.port}/`);
   assert.ok(existsSync(join(folder, 'lifed')));
@@ -60,7 +55,7 @@ test('the first start has a playing session, and a later one does not bring it b
 });
 
 test('on all addresses a token is made and kept, and the link names loopback', async (t) => {
-  const daemon = await start(t, { data: temporaryFolder(t), args: ['--host', '0.0.0.0'] });
+  const daemon = await start(t, { data: scratchFolder(), args: ['--host', '0.0.0.0'] });
   const { link } = daemon;
   assert.match(link, /^http:\/\/127\.0\.0\.1:\d+\/#token=\w{32}$/);
   assert.equal(await statusWithoutToken(daemon), 401);
@@ -95,7 +90,7 @@ test('it listens on IPv6', { skip: !hasIpv6 }, async (t) => {
 });
 
 test('--patterns adds a folder to the library', async (t) => {
-  const folder = temporaryFolder(t);
+  const folder = scratchFolder();
   writeFileSync(join(folder, 'mine.rle'), 'x = 3, y = 1\n3o!');
   const daemon = await start(t, { args: [`--patterns=${folder}`] });
   assert.equal((await call(daemon, 'GET', '/patterns/mine')).population, 3);

@@ -5,14 +5,14 @@
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 
 import { Client } from '../support/client.js';
 import { BINARY, ROOT, cleanEnvironment, startDaemon } from '../support/daemon.js';
+import { scratchFolder } from '../support/scratch.js';
 
 const MARK = '<!-- example -->';
 const EXAMPLE = /<!-- example -->\s*```sh\n(.*?)```(?:\s*```(json|text)\n(.*?)```)?/gs;
@@ -35,9 +35,8 @@ function trimmedTo(actual, shown) {
   return actual;
 }
 
-function makeFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'lifed-docs-'));
-  t.after(() => rmSync(folder, { recursive: true }));
+function makeFolder() {
+  const folder = scratchFolder();
   mkdirSync(join(folder, 'build'));
   symlinkSync(BINARY, join(folder, 'build/lifed'));
   ['patterns', 'docs'].forEach((name) => symlinkSync(join(ROOT, name), join(folder, name)));
@@ -58,7 +57,7 @@ async function runPage(t, text) {
   const examples = [...text.replace(DOCUMENTED_ADDRESS, `$1:${daemon.port}`).matchAll(EXAMPLE)];
   assert.equal(examples.length, text.split(`\n${MARK}\n`).length - 1, 'a mark has no sh fence');
 
-  const cwd = makeFolder(t);
+  const cwd = makeFolder();
   const env = { ...cleanEnvironment(), PATH: `${cwd}/build:${process.env.PATH}`, no_proxy: '*' };
   const outputs = (await run('bash', ['-c', scriptOf(examples)], { cwd, env })).stdout.split(
     SEPARATOR,

@@ -2,14 +2,13 @@
 // files go both ways, so this also shows that each program reads what the other writes.
 
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { bgolly, gollyAlgorithm, run } from '../support/run.js';
+import { scratchFolder } from '../support/scratch.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'lifed-golly-'));
-after(() => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 
 let seed = 1;
 function below(limit) {

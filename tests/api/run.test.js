@@ -2,18 +2,14 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { BINARY, ROOT, startDaemon, until } from '../support/daemon.js';
 import { execute, run, tryRun } from '../support/run.js';
+import { scratchFolder } from '../support/scratch.js';
 
 const GLIDER = 'x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n';
 const ENDLESS = ['gosper-glider-gun', '--engine', 'tiles', '--generations', '1e15'];
-
-const scratch = fs.mkdtempSync(join(tmpdir(), 'lifed-run-'));
-after(() => fs.rmSync(scratch, { recursive: true }));
-const newFolder = () => fs.mkdtempSync(join(scratch, 'test-'));
 
 async function report(format, args, input) {
   return JSON.parse(await run([...args, '--format', format], input));
@@ -104,7 +100,7 @@ test('its JSON and its files are those of the API', async (t) => {
 });
 
 test('--output saves the result, in the format of its extension', async () => {
-  const folder = newFolder();
+  const folder = scratchFolder();
   const [file, link] = [join(folder, 'glider.csv'), join(folder, 'link')];
   assert.equal(await run(['-', '--output', file], GLIDER), '');
   assert.equal(fs.readFileSync(file, 'utf8'), '0,1,0\n0,0,1\n1,1,1\n');
@@ -118,7 +114,7 @@ test('--output saves the result, in the format of its extension', async () => {
 });
 
 test('a failure leaves an earlier output file as it was', async () => {
-  const folder = newFolder();
+  const folder = scratchFolder();
   const file = join(folder, 'out.cells');
   fs.writeFileSync(file, 'earlier');
   await assertFails(1, /only two states/, ['brians-brain-ship', '--output', file]);
@@ -141,12 +137,12 @@ test('a failure leaves an earlier output file as it was', async () => {
 });
 
 test('an output that cannot be saved is refused before the run', async () => {
-  await assertFails(1, /Cannot write/, [...ENDLESS, '--output', join(scratch, 'absent/out.rle')]);
-  await assertFails(1, /Is a directory/, [...ENDLESS, '--output', scratch]);
+  await assertFails(1, /Cannot write/, [...ENDLESS, '--output', join(scratchFolder(), 'absent/out.rle')]);
+  await assertFails(1, /Is a directory/, [...ENDLESS, '--output', scratchFolder()]);
 });
 
 test('a terminal shows progress, and Ctrl-C ends the run with nothing written', async () => {
-  const folder = newFolder();
+  const folder = scratchFolder();
   const command = `exec "$BINARY" run ${ENDLESS.join(' ')} --threads 1 --output out.rle`;
   const env = { ...process.env, BINARY, SHELL: '/bin/sh' };
   const terminal = spawn('script', ['-qec', command, '/dev/null'], { cwd: folder, env });
@@ -185,7 +181,7 @@ test('a wrong command line exits with 2 and says what is wrong', async () => {
 
 test('a run that fails exits with 1 and names the cause', async () => {
   await assertFails(1, /absent\.rle: No such file/, ['absent.rle']);
-  await assertFails(1, /Is a directory/, [scratch]);
+  await assertFails(1, /Is a directory/, [scratchFolder()]);
   await assertFails(1, /standard input: RLE, line 2, column 3/, ['-'], 'x = 1, y = 1\n2o?');
   await assertFails(1, /more states than B3\/S23/, ['brians-brain-ship', '--rule', 'Life']);
   await assertFails(1, /36 x 9.*8 x 8/, ['gosper-glider-gun', '--rule', 'Life:T8']);

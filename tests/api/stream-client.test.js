@@ -1,28 +1,25 @@
 // The page's own client, with the `ws` package standing in for the browser's WebSocket.
 
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import WebSocket from 'ws';
 
 import { Stream } from '../../web/js/net/stream.js';
 import { startDaemon, until } from '../support/daemon.js';
+import { scratchFolder } from '../support/scratch.js';
 import { createSoup } from '../support/torus.js';
 import { createRoom, streamUrl } from '../support/watcher.js';
 
 globalThis.WebSocket = WebSocket;
 
 describe("the page's client", () => {
-  const data = mkdtempSync(join(tmpdir(), 'lifed-'));
+  const data = scratchFolder();
   let daemon;
   before(async () => {
     daemon = await startDaemon({ data, args: ['--token', 'a/b+c=,"d"'] });
   });
   after(async () => {
     await daemon.stop();
-    rmSync(data, { recursive: true });
   });
 
   function open(t, id, options) {

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { until } from '../support/daemon.js';
+import { GLIDER, inRowOrder, moved, stepped } from '../support/life.js';
 import { suite } from './driver.js';
-import { at, GLIDER, sorted, stepped } from './life.js';
 import { eventually } from './session.js';
 
 const row = (from, to, y) => Array.from({ length: to - from + 1 }, (_, index) => [from + index, y]);
@@ -46,7 +46,7 @@ suite('Editing', {}, (site) => {
   });
 
   it('a selection moves, turns, flips, swaps, fills and goes through the clipboard as RLE', async () => {
-    const session = await site.create({}, { command: 'inject', cells: at(GLIDER, 5, 5) });
+    const session = await site.create({}, { command: 'inject', cells: moved(GLIDER, 5, 5) });
     const tab = await site.open(session);
     await tab.press('Select');
     await tab.drag([5, 5], [7, 7]);
@@ -58,7 +58,7 @@ suite('Editing', {}, (site) => {
     );
     await tab.drag([6, 6], [16, 11]);
     await tab.shows(['.N.', '..N', 'NNN'], 15, 10);
-    await session.holds(at(GLIDER, 15, 10));
+    await session.holds(moved(GLIDER, 15, 10));
     for (const [name, rows] of [
       ['Rotate', ['N..', 'N.N', 'NN.']],
       ['Flip left and right', ['..N', 'N.N', '.NN']],
@@ -73,7 +73,7 @@ suite('Editing', {}, (site) => {
     await tab.sees('Click to place');
     await tab.drag([31, 21]);
     await session.holds(
-      at(
+      moved(
         [
           [0, 0],
           [1, 1],
@@ -102,7 +102,7 @@ suite('Editing', {}, (site) => {
     await tab.press('Place');
     await tab.page.getByRole('dialog').waitFor({ state: 'detached' });
     await tab.drag([11, 11]);
-    await session.holds(at(GLIDER, 10, 10));
+    await session.holds(moved(GLIDER, 10, 10));
   });
 
   it('a library pattern is found, follows the pointer, and lands just as its ghost was turned', async () => {
@@ -147,7 +147,7 @@ suite('Editing', {}, (site) => {
     const session = await site.create({ board: { width: 9, height: 9 } });
     const tab = await site.open(session);
     await tab.drop('glider.cells.gz', gzipSync('.O.\n..O\nOOO\n'));
-    await session.holds(at(GLIDER, 3, 3));
+    await session.holds(moved(GLIDER, 3, 3));
     await tab.button('Remove the edges').waitFor();
     tab.expectedErrors = /status of 422/;
     await tab.drop('line.rle', 'x = 12, y = 1\n12o!');
@@ -158,7 +158,7 @@ suite('Editing', {}, (site) => {
 
   it('every whole-board command is two clicks away', async () => {
     const torus = { width: 8, height: 8 };
-    const glider = at(GLIDER, 2, 2);
+    const glider = moved(GLIDER, 2, 2);
     const session = await site.create({ board: torus }, { command: 'inject', cells: glider });
     const tab = await site.open(session);
     const act = (name) => tab.press('Board actions', name);
@@ -189,11 +189,11 @@ suite('Editing', {}, (site) => {
       { command: 'step' },
     ]);
     await session.run([
-      { command: 'inject', cells: at(block, 4, 4) },
+      { command: 'inject', cells: moved(block, 4, 4) },
       { command: 'step', generations: 10 },
     ]);
     await act('Remove those older than');
-    await session.holds(at(block, 4, 4));
+    await session.holds(moved(block, 4, 4));
     await tab.press('Board actions');
     await tab.enter('Density of the injection, in percent', 100);
     await session.has('population', 64);
@@ -253,7 +253,7 @@ suite('Editing', {}, (site) => {
     await tab.press('Inspect', 'Step forward');
     await session.has('generation', 1);
     execFileSync('sh', ['-c', await tab.textOf('.panel pre')], { stdio: 'ignore' });
-    assert.deepEqual(await session.cells(), sorted(stepped(GLIDER, 2)));
+    assert.deepEqual(await session.cells(), inRowOrder(stepped(GLIDER, 2)));
 
     await tab.press('Open and export', 'Record ten seconds', 'Play');
     await until(async () => Number(await tab.textOf('.generation')) > 30);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
+import { BLINKER, GLIDER } from '../support/life.js';
 import { PHONE, suite } from './driver.js';
-import { BLINKER, GLIDER } from './life.js';
 import { eventually } from './session.js';
 
 suite('For everyone', {}, (site) => {

@@ -3,9 +3,9 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { startDaemon, until } from '../support/daemon.js';
+import { marks, moved, R_PENTOMINO, stepped } from '../support/life.js';
 import { asMarks, CAMERA, readColours } from './driver.js';
 import { Firefox, FIREFOX } from './firefox.js';
-import { at, marks, R_PENTOMINO, stepped } from './life.js';
 import { eventually, Session } from './session.js';
 
 it(
@@ -17,7 +17,7 @@ it(
       Firefox.launch(),
     ]);
     try {
-      const start = at(R_PENTOMINO, 20, 15);
+      const start = moved(R_PENTOMINO, 20, 15);
       const session = await Session.create(
         daemon,
         {},

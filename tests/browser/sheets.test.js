@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
+import { GLIDER, moved, World } from '../support/life.js';
 import { suite } from './driver.js';
-import { at, GLIDER, neighbourCounts } from './life.js';
 import { eventually } from './session.js';
 
 const SAGA_BOARD = { x: 0, y: 0, width: 50, height: 50 };
@@ -37,7 +37,9 @@ suite('The three sheets and the Saga', {}, (site) => {
     const torus = { width: 6, height: 6 };
     const session = await site.create({ board: torus }, { command: 'inject', cells: GLIDER });
     const tab = await site.open(session, { camera: { x: 3, y: 3, zoom: 10 } });
-    const counts = neighbourCounts(GLIDER, torus);
+    const counts = new Map(
+      new World(GLIDER, { board: torus }).neighbours().map(([x, y, count]) => [`${x},${y}`, count]),
+    );
     // Equal counts must have equal colours, and unequal counts unequal ones.
     const classes = (values) => values.map((value) => values.indexOf(value));
     const showsCounts = (self) => {
@@ -73,7 +75,7 @@ suite('The three sheets and the Saga', {}, (site) => {
     assert.deepEqual(await session.cells(), [[0, 0]]);
     assert.equal((await session.read()).running, true);
     await tab.press('Reset');
-    await session.holds([[2, 2], [3, 2], [4, 2], ...at(GLIDER, 10, 10)]);
+    await session.holds([[2, 2], [3, 2], [4, 2], ...moved(GLIDER, 10, 10)]);
   });
 
   it('the Saga is won in one page, and the win shows in another', async () => {

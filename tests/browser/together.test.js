@@ -1,45 +1,13 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer, request } from 'node:http';
-import { connect } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { it } from 'node:test';
+import { GLIDER } from '../support/life.js';
+import { startBehindNginx } from '../support/nginx.js';
+import { scratchFolder } from '../support/scratch.js';
 import { suite } from './driver.js';
-import { GLIDER } from './life.js';
 import { eventually, Session } from './session.js';
 
 const GLIDER_ROWS = ['.N.', '..N', 'NNN'];
-const data = mkdtempSync(join(tmpdir(), 'lifed-page-'));
-process.on('exit', () => rmSync(data, { recursive: true, force: true }));
-
-/** Serves the daemon under /games/life/ and nothing outside it, as a reverse proxy would. */
-async function startProxy(port) {
-  const inner = (url) =>
-    url.startsWith('/games/life/') ? url.slice('/games/life'.length) : '/outside';
-  const proxy = createServer((incoming, outgoing) => {
-    const { method, headers, url } = incoming;
-    const forward = request(
-      { host: '127.0.0.1', port, method, headers, path: inner(url) },
-      (reply) => {
-        reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
-      },
-    );
-    incoming.pipe(forward.on('error', () => outgoing.destroy()));
-  });
-  proxy.on('upgrade', ({ url, headers }, socket) => {
-    const upstream = connect(port, '127.0.0.1').on('error', () => socket.destroy());
-    const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    upstream.write(`GET ${inner(url)} HTTP/1.1\r\n${lines.join('')}\r\n`);
-    socket
-      .on('error', () => upstream.destroy())
-      .pipe(upstream)
-      .pipe(socket);
-  });
-  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
-  return `http://127.0.0.1:${proxy.address().port}/games/life/`;
-}
+const data = scratchFolder();
 
 suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
   const withGlider = (fields = {}) => site.create(fields, { command: 'inject', cells: GLIDER });
@@ -191,19 +159,17 @@ suite('Together', { args: ['--token', 'open-sesame'], data }, (site) => {
     await tab.sees('“The Saga” was deleted.');
   });
 
-  it('the page works under a proxy’s sub-path', async () => {
-    const session = await withGlider();
-    const base = await startProxy(site.daemon.port);
-    const tab = await site.open(session, {
-      url: `${base}s/${session.id}#token=open-sesame&at=20,15,10`,
-    });
+  it('the page works behind nginx, under a sub-path', async (t) => {
+    const proxy = await startBehindNginx(t);
+    const session = await Session.create(proxy, {}, { command: 'inject', cells: GLIDER });
+    const address = `${proxy.url}/s/${session.id}#token=`;
+    const tab = await site.open(session, { url: `${address}${proxy.token}&at=20,15,10` });
     await tab.connected();
     await tab.press('Got it', 'Step forward');
     await tab.shows(['.d.', 'N.S', 'dSS', '.N.']);
     await tab.press('Share', 'Make an edit link');
-    assert.ok(
-      (await tab.field('Edit link').inputValue()).startsWith(`${base}s/${session.id}#token=`),
-    );
+    assert.ok((await tab.field('Edit link').inputValue()).startsWith(address));
+    await tab.page.close();
   });
 
   it('a lost connection is shown, and mends itself across a restart of the daemon', async () => {

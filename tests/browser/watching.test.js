@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { until } from '../support/daemon.js';
+import { BLINKER, GLIDER, marks, moved, R_PENTOMINO, stepped } from '../support/life.js';
 import { asMarks, suite } from './driver.js';
-import { at, BLINKER, GLIDER, marks, R_PENTOMINO, stepped } from './life.js';
 import { eventually, Session } from './session.js';
 
 const TORUS = { width: 40, height: 30, edges: 'torus' };
@@ -87,7 +87,7 @@ suite('Watching and moving', {}, (site) => {
   });
 
   it('the wheel zooms about the pointer, a drag pans, and no cell size touches the cells', async () => {
-    const session = await site.create({}, { command: 'inject', cells: at(GLIDER, 19, 14) });
+    const session = await site.create({}, { command: 'inject', cells: moved(GLIDER, 19, 14) });
     const tab = await site.open(session, { reducedMotion: 'reduce' });
     const { revision } = await session.read();
     await tab.press(/^View/);
@@ -116,7 +116,7 @@ suite('Watching and moving', {}, (site) => {
   it('a pan finds cells waiting, even while the daemon says nothing', async () => {
     const session = await site.create(
       {},
-      { command: 'inject', cells: [...GLIDER, ...at(GLIDER, 85, 10)] },
+      { command: 'inject', cells: [...GLIDER, ...moved(GLIDER, 85, 10)] },
     );
     const tab = await site.open(session);
     await tab.shows(['.N.', '..N', 'NNN']);
@@ -137,7 +137,7 @@ suite('Watching and moving', {}, (site) => {
   it('Fit shows a pattern millions of cells wide, and Follow keeps up with a glider', async () => {
     const session = await site.create(
       {},
-      { command: 'inject', cells: [...GLIDER, ...at(GLIDER, 8_000_000, 0)] },
+      { command: 'inject', cells: [...GLIDER, ...moved(GLIDER, 8_000_000, 0)] },
     );
     const tab = await site.open(session, { reducedMotion: 'reduce' });
     await tab.press('Fit');
@@ -178,8 +178,8 @@ suite('Watching and moving', {}, (site) => {
   });
 
   it('scrubbing moves everyone, Forward replays recorded edits, and the page asks before dropping them', async () => {
-    const start = at(R_PENTOMINO, 10, 10);
-    const block = at(
+    const start = moved(R_PENTOMINO, 10, 10);
+    const block = moved(
       [
         [0, 0],
         [1, 0],

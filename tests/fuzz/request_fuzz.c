@@ -93,7 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* Opening the library and the store for each input would be most of the work. */
     static TestServer server;
     if (server.api == NULL) {
-        ApiOptions options = {.token = "key", .limits = api_default_limits()};
+        ApiOptions options = {.token = "key", .limits = ROOMY_LIMITS};
         options.limits.query_time = PATIENCE;
         options.limits.reply_cells = 10000;
         options.limits.unpacked = 1 << 20;

@@ -6,12 +6,13 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { startDaemon, until } from '../support/daemon.js';
+import { seeded } from '../support/life.js';
 import { scratchFolder } from '../support/scratch.js';
 import { call } from '../support/watcher.js';
-import { picker, scaled } from './support.js';
+import { scaled } from './length.js';
 
 const IDS = ['one', 'two', 'three'];
-const pick = picker(1);
+const pick = seeded(1);
 
 function randomCommand() {
   const region = { x: pick(90), y: pick(70), width: 1 + pick(40), height: 1 + pick(40) };

@@ -5,11 +5,12 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { startDaemon } from '../support/daemon.js';
+import { seeded } from '../support/life.js';
 import { scratchFolder } from '../support/scratch.js';
 import { watch } from '../support/watcher.js';
-import { picker, scaled } from './support.js';
+import { scaled } from './length.js';
 
-const pick = picker(2);
+const pick = seeded(2);
 const choose = (list) => list[pick(list.length)];
 
 const COMMANDS = [

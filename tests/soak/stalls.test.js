@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { startDaemon } from '../support/daemon.js';
 import { createRoom, metric } from '../support/watcher.js';
 import { head, openWire } from '../support/wire.js';
-import { scaled } from './support.js';
+import { scaled } from './length.js';
 
 const STALLED = 20;
 const ROUND_FRAMES = 40;

@@ -1,5 +1,5 @@
-// A naive Life in JavaScript, where the REST tests get their expected values. It keeps each
-// cell's age and the Dead marks outright, which the daemon derives.
+// A naive Life in JavaScript, where the REST and browser tests get their expected values. It
+// keeps each cell's age and the Dead marks outright, which the daemon derives.
 
 export const GLIDER = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
 export const BLINKER = [[0, 1], [1, 1], [2, 1]];
@@ -146,4 +146,16 @@ export class World {
       neighbours: () => this.neighbours(),
     }[name]();
   }
+}
+
+export const stepped = (cells, generations = 1, board = null) =>
+  new World(cells, { board }).step(generations).layer('live');
+
+/** Rows of text for a region: N New, S Survivor, d Dead and a full stop for empty. */
+export function marks(now, before, { x, y, width, height }) {
+  const [alive, was] = [now, before].map((cells) => new Set(cells.map(String)));
+  const mark = (key) => (alive.has(key) ? (was.has(key) ? 'S' : 'N') : was.has(key) ? 'd' : '.');
+  return Array.from({ length: height }, (_, row) =>
+    Array.from({ length: width }, (_, column) => mark(`${x + column},${y + row}`)).join(''),
+  );
 }

@@ -27,7 +27,7 @@ TestServer server_open(Budget *parent, ApiOptions options) {
     };
     options.registry = server.registry = registry_open(&work, &registry);
     if (options.limits.json_body == 0) {
-        options.limits = api_default_limits();
+        options.limits = ROOMY_LIMITS;
     }
     server.api = api_create(&work, &options);
     if (!work_ok(&work)) {

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "lifed/api.h"
+#include "lifed/clock.h"
+
+#define ROOMY_LIMITS ((ApiLimits){2 << 20, 64 << 20, 256 << 20, 2000000, 20 * SECOND})
 
 typedef struct {
     Budget *budget;

@@ -3,7 +3,7 @@
 #define SESSION "/api/v1/sessions/a"
 
 static TestServer open_with_history(int64_t query_time) {
-    ApiOptions options = {.limits = api_default_limits()};
+    ApiOptions options = {.limits = ROOMY_LIMITS};
     options.limits.query_time = query_time;
     TestServer server = server_open(test_work().budget, options);
     ask(&server, "POST /api/v1/sessions\n\n{\"id\": \"a\", \"pattern\": \"acorn\"}");
@@ -26,7 +26,7 @@ START_TEST(queries_end_at_the_time_limit_but_a_step_has_none) {
 END_TEST
 
 START_TEST(a_stopping_daemon_takes_no_queries_and_says_so) {
-    TestServer server = open_with_history(api_default_limits().query_time);
+    TestServer server = open_with_history(ROOMY_LIMITS.query_time);
     api_stop(server.api);
     for (size_t i = 0; i < COUNT_OF(QUERIES); i++) {
         assert_reply(ask(&server, "GET " SESSION "/%s", QUERIES[i]), 503, "\"code\":\"stopping\"");

@@ -4,7 +4,7 @@
 
 /** The cell sizes on offer, in CSS pixels. */
 export const CELL_SIZES = [1, 2, 3, 5, 6, 10, 20, 40];
-export const MAX_ZOOM = 40;
+const MAX_ZOOM = 40;
 const MIN_ZOOM = 2 ** -42;
 /** Half the API's coordinate range, so that the edge of any view is still inside it. */
 const REACH = 2 ** 52;
@@ -28,14 +28,6 @@ export function toWorld(camera, size, pixel) {
   return {
     x: camera.x + (pixel.x - size.width / 2) / camera.zoom,
     y: camera.y + (pixel.y - size.height / 2) / camera.zoom,
-  };
-}
-
-/** @param {Camera} camera @param {Size} size @param {Point} point @returns {Point} */
-export function toScreen(camera, size, point) {
-  return {
-    x: (point.x - camera.x) * camera.zoom + size.width / 2,
-    y: (point.y - camera.y) * camera.zoom + size.height / 2,
   };
 }
 

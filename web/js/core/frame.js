@@ -2,10 +2,6 @@
 
 import { Planes, TILE_SIZE } from './frame-planes.js';
 
-/** The server raises the scale of a view that has more samples than these. */
-export const MAX_COLUMNS = 16384;
-export const MAX_ROWS = 16384;
-export const MAX_SAMPLES = 2 ** 24;
 export const MAX_SCALE = 48;
 
 const VERSION = 1;
