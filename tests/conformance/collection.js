@@ -1,11 +1,11 @@
 // Every pattern in Golly's collection must step to bgolly's population, or be refused for its rule.
 
 import assert from 'node:assert/strict';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { bgolly, gollyAlgorithm, run, tryRun } from '../support/run.js';
+import { scratchFolder } from '../support/scratch.js';
 
 const COLLECTION = process.env.GOLLY_PATTERNS ?? '/usr/share/golly/Patterns';
 const GENERATIONS = 256;
@@ -28,27 +28,11 @@ function isHistory(path) {
 
 /** bgolly runs LifeHistory as a rule table, and only its odd states are alive. */
 async function historyPopulation(path, args) {
-  const folder = mkdtempSync(join(tmpdir(), 'lifed-conformance-'));
-  try {
-    const output = join(folder, 'result.rle');
-    await bgolly([
-      '-a',
-      'RuleLoader',
-      '-s',
-      join(COLLECTION, '../Rules/'),
-      ...args,
-      '-o',
-      output,
-      path,
-    ]);
-    const body = readFileSync(output, 'latin1').replace(/^[#x].*|\n/gm, '');
-    return [...body.matchAll(/(\d*)[ACE]/g)].reduce(
-      (sum, [, count]) => sum + Number(count || 1),
-      0,
-    );
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const output = join(scratchFolder(), 'result.rle');
+  const rules = join(COLLECTION, '../Rules/');
+  await bgolly(['-a', 'RuleLoader', '-s', rules, ...args, '-o', output, path]);
+  const body = readFileSync(output, 'latin1').replace(/^[#x].*|\n/gm, '');
+  return [...body.matchAll(/(\d*)[ACE]/g)].reduce((sum, [, count]) => sum + Number(count || 1), 0);
 }
 
 async function gollyPopulation(path, start) {
