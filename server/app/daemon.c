@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include <ctype.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
@@ -15,6 +16,8 @@
 
 #define MEBIBYTE ((size_t)1 << 20)
 #define MOST_MEMORY_BY_DEFAULT ((uint64_t)4 << 30)
+#define MOST_SLACK (16 * MEBIBYTE)
+#define MALLOC_ARENAS 8
 
 typedef struct {
     const Options *options;
@@ -44,7 +47,23 @@ static size_t memory_limit(const Options *options) {
     return limit < SIZE_MAX ? limit : SIZE_MAX;
 }
 
+/* Each snapshot of a large world allocates megabytes of tiles, and frees the last one's. Left to
+ * itself, glibc hands those pages back and faults them in again every time. The slack that this
+ * keeps is a thirty-second of `memory` at most. */
+static void keep_allocator_slack(size_t memory) {
+#ifdef __GLIBC__
+    size_t slack = memory / 32 / MALLOC_ARENAS;
+    slack = larger(MEBIBYTE / 8, slack < MOST_SLACK ? slack : MOST_SLACK);
+    mallopt(M_ARENA_MAX, MALLOC_ARENAS);
+    mallopt(M_TOP_PAD, (int)slack);
+    mallopt(M_MMAP_THRESHOLD, (int)slack);
+#else
+    (void)memory;
+#endif
+}
+
 static bool open_pool_and_library(Daemon *daemon, Work *work) {
+    keep_allocator_slack(memory_limit(daemon->options));
     daemon->pool = pool_create(work, (int)daemon->options->threads);
     daemon->library = work_ok(work) ? library_open(work, daemon->options->patterns) : NULL;
     return work_ok(work);
