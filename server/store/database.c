@@ -13,12 +13,13 @@
 #include "lifed/store.h"
 
 #define FILE_NAME "lifed.db"
-#define RESERVE_NAME "reserve"
+#define RESERVE_NAME "lifed.reserve"
 #define APPLICATION_ID 0x4c696665 /* "Life" */
 
 enum {
     MAX_STATEMENTS = 32,
     RESERVE_SIZE = 2 << 20,
+    GROWTH_STEP = 64 << 10,
     SPARE_PAGES = 1024,
     BUSY_MILLISECONDS = 2000
 };
@@ -111,16 +112,34 @@ bool database_run(Database *database, Work *work, const char *sql, Parameters pa
     return work_ok(work);
 }
 
+/*
+ * A commit goes to the log, and is copied into the file later. If the file could not grow then, the
+ * log could never be emptied, and not even a deletion would fit. So the file grows first.
+ */
+static void claim_room(Database *database, Work *work) {
+    sqlite3_int64 size = database_number(database, work, "PRAGMA page_count", (Parameters){0}) *
+                         database_number(database, work, "PRAGMA page_size", (Parameters){0});
+    if (sqlite3_file_control(database->sqlite, "main", SQLITE_FCNTL_SIZE_HINT, &size) !=
+        SQLITE_OK) {
+        work_fail(work, ERROR_STORAGE, "The data store failed: the disk has no room for it.");
+    }
+}
+
 bool database_transact(Database *database, Work *work, void (*write)(void *context, Work *work),
                        void *context) {
     if (database_run(database, work, "BEGIN IMMEDIATE", (Parameters){0})) {
         write(context, work);
+        claim_room(database, work);
     }
-    if (!database_run(database, work, "COMMIT", (Parameters){0}) &&
-        !sqlite3_get_autocommit(database->sqlite)) {
+    if (database_run(database, work, "COMMIT", (Parameters){0})) {
+        return true;
+    }
+    if (!sqlite3_get_autocommit(database->sqlite)) {
         sqlite3_exec(database->sqlite, "ROLLBACK", NULL, NULL, NULL);
     }
-    return work_ok(work);
+    /* The next write can then use the room that the log already has. */
+    sqlite3_wal_checkpoint(database->sqlite, NULL);
+    return false;
 }
 
 void database_keep_reserve(Database *database, bool keep) {
@@ -176,12 +195,17 @@ static bool open_file(Database *database, Work *work, const char *folder) {
         return work_fail(work, ERROR_STORAGE, "%s.", strerror(errno));
     }
     close(file);
+    /* SQLite needs a little room to open, which on a full disk has to come from the reserve. */
+    database_keep_reserve(database, false);
     char path[PATH_MAX + sizeof "./" FILE_NAME];
     /* The "./" keeps SQLite from reading a name that starts with "file:" as a URI. */
     snprintf(path, sizeof path, "%s%s/" FILE_NAME, *folder == '/' ? "" : "./", folder);
     return check(database, work,
                  sqlite3_open_v2(path, &database->sqlite, SQLITE_OPEN_READWRITE, NULL)) &&
-           check(database, work, sqlite3_busy_timeout(database->sqlite, BUSY_MILLISECONDS));
+           check(database, work, sqlite3_busy_timeout(database->sqlite, BUSY_MILLISECONDS)) &&
+           check(database, work,
+                 sqlite3_file_control(database->sqlite, "main", SQLITE_FCNTL_CHUNK_SIZE,
+                                      &(int){GROWTH_STEP}));
 }
 
 static int64_t read_version(Database *database, Work *work) {

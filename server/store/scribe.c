@@ -77,6 +77,7 @@ static void commit_singly(Scribe *scribe, Order *order) {
     if (!committed && order->manner == INSISTENT) {
         database_keep_reserve(scribe->database, false);
         committed = commit(scribe, order, order->next);
+        database_keep_reserve(scribe->database, true);
     }
     if (!committed && !scribe->failing) {
         log_error("%s Changes are refused until it recovers.", order->error.message);

@@ -162,7 +162,7 @@ START_TEST(a_start_that_lacks_memory_loses_nothing) {
 }
 END_TEST
 
-START_TEST(a_full_disk_refuses_changes_but_not_reads_pause_or_delete) {
+START_TEST(a_failing_disk_refuses_changes_but_not_reads_pause_or_delete) {
     Rig rig = {0};
     rig_open(&rig, true);
     Work work = test_work();
@@ -199,5 +199,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_command_that_meets_a_fault_changes_nothing, 0, 2);
     tcase_add_loop_test(tests, a_fork_or_a_link_that_meets_a_fault_leaves_no_trace, 0, 2);
     tcase_add_test(tests, a_start_that_lacks_memory_loses_nothing);
-    tcase_add_test(tests, a_full_disk_refuses_changes_but_not_reads_pause_or_delete);
+    tcase_add_test(tests, a_failing_disk_refuses_changes_but_not_reads_pause_or_delete);
 }

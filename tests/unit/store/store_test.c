@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "lifed/store.h"
+#include "support/disk.h"
 #include "support/rig.h"
 
 static int64_t query(const Rig *rig, const char *sql) {
@@ -141,7 +142,31 @@ START_TEST(the_owners_token_is_kept_where_only_its_user_can_read_it) {
 }
 END_TEST
 
+START_TEST(a_deletion_is_written_while_the_disk_is_still_full) {
+    Rig rig = {0};
+    rig_open(&rig, true);
+    add_soup(&rig, "kept", 50);
+    add_soup(&rig, "doomed", 900);
+    Session *kept = registry_find(rig.registry, "kept"),
+            *doomed = registry_find(rig.registry, "doomed");
+    disk_fill();
+    Work work = test_work();
+    ck_assert(registry_delete(rig.registry, &work, doomed));
+    ck_assert_int_eq(query(&rig, "SELECT count(*) FROM sessions"), 1);
+
+    run_command(kept, .kind = COMMAND_SWAP); /* in the room that it left */
+    ck_assert_int_eq(try_command(kept, .kind = COMMAND_RANDOM, .density = 0.5, .has_region = true,
+                                 .region = {0, 0, 3000, 3000}),
+                     ERROR_STORAGE);
+    disk_mend();
+    session_release(kept);
+    session_release(doomed);
+    rig_close(&rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_deletion_is_written_while_the_disk_is_still_full);
     tcase_add_test(tests, a_folder_in_use_or_from_a_newer_release_is_refused);
     tcase_add_loop_test(tests, a_damaged_session_is_set_aside_and_the_others_load, 0,
                         COUNT_OF(DAMAGE));
