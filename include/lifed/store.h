@@ -68,7 +68,8 @@ bool store_add_checkpoint(Store *store, Work *work, int64_t key, Position positi
 /* Cannot fail: if the disk refuses, it is tried again before each later write. */
 void store_delete(Store *store, int64_t key);
 
-/* All of it is lent for the call. Each fails the Work to give the session up. */
+/* All of it is lent for the call. Each may fail the Work to give the session up, and none may
+ * call the store. */
 typedef struct {
     void *context;
     void (*record)(void *context, Work *work, const SessionRecord *record);
@@ -78,7 +79,7 @@ typedef struct {
                        int64_t effort);
 } StoreReader;
 
-/* Reading is for start-up, before anything is written. This gives 0 after the last session. */
+/* Reading is for start-up, since it holds up all writing. This gives 0 after the last session. */
 int64_t store_key_after(Store *store, Work *work, int64_t key);
 /* Calls the reader in the order of its fields, oldest items first. It changes nothing on disk. */
 bool store_read(Store *store, Work *work, int64_t key, const StoreReader *reader);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -42,12 +43,21 @@ static const char *const MIGRATIONS[STORE_VERSION] = {
 struct Database {
     int folder; /* held open for its lock */
     sqlite3 *sqlite;
+    pthread_mutex_t lock;
     bool has_reserve;
     struct {
         const char *sql;
         sqlite3_stmt *statement;
     } prepared[MAX_STATEMENTS];
 };
+
+void database_lock(Database *database) {
+    pthread_mutex_lock(&database->lock);
+}
+
+void database_unlock(Database *database) {
+    pthread_mutex_unlock(&database->lock);
+}
 
 static bool check(Database *database, Work *work, int result) {
     if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE) {
@@ -255,6 +265,7 @@ Database *database_open(Work *work, const char *folder) {
     if (!database) {
         return NULL;
     }
+    pthread_mutex_init(&database->lock, NULL);
     if (!open_file(database, work, folder) || !prepare_schema(database, work)) {
         error_set(&work->error, work->error.code, "Cannot use the data folder %s. %s", folder,
                   work->error.message);
@@ -276,5 +287,6 @@ void database_close(Database *database) {
     if (database->folder >= 0) {
         close(database->folder);
     }
+    pthread_mutex_destroy(&database->lock);
     budget_free(database);
 }

@@ -17,6 +17,9 @@ typedef struct Database Database;
 /* Makes the folder and the file if need be, and migrates an older file. */
 Database *database_open(Work *work, const char *folder);
 void database_close(Database *database);
+/* One thread uses it at a time: recovered sessions start to write while others are being read. */
+void database_lock(Database *database);
+void database_unlock(Database *database);
 
 typedef struct {
     int64_t numbers[6]; /* ?1 to ?6 */

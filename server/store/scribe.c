@@ -99,6 +99,15 @@ static void commit_all(Scribe *scribe, Order *orders) {
     }
 }
 
+static void commit_and_note_recovery(Scribe *scribe, Order *orders) {
+    uint64_t commits = scribe->commits, failures = scribe->failures;
+    commit_all(scribe, orders);
+    if (scribe->commits > commits && scribe->failures == failures) {
+        database_keep_reserve(scribe->database, true);
+        scribe->failing = false;
+    }
+}
+
 /* Under the lock, since a waiter's order is gone as soon as it sees `done`. */
 static void finish(Scribe *scribe, Order *orders) {
     for (Order *order = orders, *next; order; order = next) {
@@ -128,15 +137,12 @@ static void *serve(void *context) {
         scribe->queue = NULL;
         scribe->tail = &scribe->queue;
         pthread_mutex_unlock(&scribe->lock);
-        uint64_t commits = scribe->commits, failures = scribe->failures;
+        database_lock(scribe->database);
         if (orders) {
-            commit_all(scribe, orders);
-        }
-        if (scribe->commits > commits && scribe->failures == failures) {
-            database_keep_reserve(scribe->database, true);
-            scribe->failing = false;
+            commit_and_note_recovery(scribe, orders);
         }
         may_shrink = orders || database_shrink(scribe->database);
+        database_unlock(scribe->database);
         pthread_mutex_lock(&scribe->lock);
         finish(scribe, orders);
     }

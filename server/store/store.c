@@ -88,10 +88,14 @@ bool store_owner_token(Store *store, Work *work, char token[TOKEN_SIZE]) {
 }
 
 int64_t store_key_after(Store *store, Work *work, int64_t key) {
-    return store->database ? database_number(store->database, work,
-                                             "SELECT min(key) FROM sessions WHERE key > ?1",
-                                             (Parameters){.numbers = {key}})
-                           : 0;
+    if (!store->database) {
+        return 0;
+    }
+    database_lock(store->database);
+    key = database_number(store->database, work, "SELECT min(key) FROM sessions WHERE key > ?1",
+                          (Parameters){.numbers = {key}});
+    database_unlock(store->database);
+    return key;
 }
 
 /* Joins the blobs that a query gives. */
@@ -152,6 +156,7 @@ static void read_checkpoint(Store *store, Work *work, int64_t value, int64_t eff
 }
 
 bool store_read(Store *store, Work *work, int64_t key, const StoreReader *reader) {
+    database_lock(store->database);
     read_record(store, work, key, reader);
     sqlite3_stmt *rows = database_query(store->database, work,
                                         "SELECT kind, value, effort FROM items WHERE session = ?1"
@@ -166,5 +171,6 @@ bool store_read(Store *store, Work *work, int64_t key, const StoreReader *reader
             read_template_or_entry(store, work, kind, value, reader);
         }
     }
+    database_unlock(store->database);
     return work_ok(work);
 }

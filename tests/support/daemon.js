@@ -99,7 +99,8 @@ class Daemon {
     const timer = setTimeout(() => this.#child.kill('SIGKILL'), PATIENCE_MS);
     const [code, endedBy] = await this.#exit;
     clearTimeout(timer);
-    assert.doesNotMatch(this.log, SANITIZER_REPORT);
+    const report = this.log.search(SANITIZER_REPORT);
+    assert.ok(report < 0, this.log.slice(Math.max(0, report - 200)));
     assert.ok(this.#killed || code === 0, `lifed ended with ${code ?? endedBy}:\n${this.log}`);
   }
 
