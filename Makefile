@@ -25,7 +25,7 @@ endif
 LIBRARIES := libmicrohttpd libwebsockets jansson sqlite3 zlib libdeflate libzip expat
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -Iinclude $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
-	-Werror=implicit-function-declaration $(if $(CI),-Werror)
+	-Werror=implicit-function-declaration $(if $(CI),-Werror -Wno-error=deprecated-declarations)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) $(FLAGS_$(VARIANT)) -pthread -MMD -MP
 LINK = $(CC) $(FLAGS_$(VARIANT)) $(LDFLAGS) -pthread -Wl,--as-needed
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm

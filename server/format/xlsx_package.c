@@ -147,6 +147,14 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     is_going(parse);
 }
 
+static int64_t byte_index(XML_Parser parser) {
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+    return XML_GetCurrentByteIndex64(parser);
+#else
+    return XML_GetCurrentByteIndex(parser);
+#endif
+}
+
 bool xml_parse(Work *work, const char *path, const Buffer *xml, const XmlHandlers *handlers) {
     Parse parse = {work, path, handlers, XML_ParserCreate(NULL), 0};
     if (!parse.parser) {
@@ -162,8 +170,8 @@ bool xml_parse(Work *work, const char *path, const Buffer *xml, const XmlHandler
         last = done + size == xml->size;
         if (XML_Parse(parse.parser, xml->data + done, (int)size, last) != XML_STATUS_OK) {
             refuse_part(work, path, XML_ErrorString(XML_GetErrorCode(parse.parser)));
-        } else if ((XML_Index)done - XML_GetCurrentByteIndex(parse.parser) > MAX_TAG_SIZE &&
-                   XML_GetCurrentByteIndex(parse.parser) >= 0) {
+        } else if ((int64_t)done - byte_index(parse.parser) > MAX_TAG_SIZE &&
+                   byte_index(parse.parser) >= 0) {
             refuse_part(work, path, "an XML tag is too long");
         }
         done += size;

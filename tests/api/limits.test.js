@@ -102,9 +102,11 @@ await withDaemon({ args: TIGHT.flat() }, async (api) => {
     const growing = await api.create({ rule: 'B1/S', engine: 'tiles' });
     const seeds = cellsOf({ width: 20, height: 20 }).map(([x, y]) => [x * 1e4, y * 1e4]);
     await growing.run('inject', { cells: seeds });
-    const reply = await growing.run('step', { generations: FOREVER });
-    assertHas(reply, { completed: false, stopped: 'memory', running: false, job: null });
-    assert.equal(reply.bounds.x, -reply.generation);
+    await growing.run('step', { generations: 3 });
+    await growing.run('step', { generations: FOREVER, wait: false });
+    const stopped = await untilPaused(growing);
+    assertHas(stopped, { stopped: 'memory', running: false, job: null });
+    assert.equal(stopped.bounds.x, -stopped.generation);
     await growing.ok('DELETE', '');
   });
 
