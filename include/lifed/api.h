@@ -49,6 +49,7 @@ typedef struct {
     size_t query_count, header_count;
     const char *body;
     size_t body_size;
+    Client client;
 } ApiRequest;
 
 /* NULL if absent. Header names match in any case. */

@@ -77,11 +77,18 @@ void session_count_onlooker(Session *session, int change);
 /* Counts a watcher of the `next` layer in or out. A snapshot that has it follows soon. */
 void session_count_next_watcher(Session *session, int change);
 
+/* Tells, on any thread, whether a request's client still waits for it. Zeroed, it always does. */
+typedef struct {
+    bool (*has_left)(void *context);
+    void *context;
+} Client;
+
 typedef struct {
     const Command *commands; /* borrowed; at least one */
     size_t count;
     Role role;         /* a locked session takes only ROLE_OWNER */
     const char *actor; /* may be NULL */
+    Client client;
 } Batch;
 
 typedef struct {

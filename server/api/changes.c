@@ -60,7 +60,8 @@ static void execute(Call *call, const Command *commands, size_t count) {
     }
     char actor[ACTOR_SIZE];
     read_actor(call->request, actor);
-    Batch batch = {commands, count, call->caller->role, actor[0] != '\0' ? actor : NULL};
+    Batch batch = {commands, count, call->caller->role, actor[0] != '\0' ? actor : NULL,
+                   call->request->client};
     Outcome outcome;
     if (!session_execute(call->session, &call->work, &batch, &outcome)) {
         return;

@@ -1,5 +1,6 @@
 #include "exchange.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -39,6 +40,8 @@ static bool read_head(Exchange *exchange, const char *method, const char *path) 
     struct MHD_Connection *connection = exchange->connection;
     ApiRequest *request = &exchange->request;
     exchange->method = method;
+    exchange->socket =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     *request = (ApiRequest){.method = strcmp(method, "HEAD") == 0 ? "GET" : method, .path = path};
     size_t count = (size_t)MHD_get_connection_values(
         connection, MHD_HEADER_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
@@ -122,6 +125,12 @@ static void run_errand(void *context) {
     pthread_mutex_unlock(&http->lock);
 }
 
+/* libmicrohttpd does not watch a suspended connection, but it does keep it open. */
+static bool client_has_left(void *context) {
+    const Exchange *exchange = context;
+    return poll(&(struct pollfd){.fd = exchange->socket, .events = POLLRDHUP}, 1, 0) > 0;
+}
+
 static bool defer(Exchange *exchange) {
     Http *http = exchange->http;
     pthread_mutex_lock(&http->lock);
@@ -134,6 +143,7 @@ static bool defer(Exchange *exchange) {
     }
     watchdog_set(http->watchdog, exchange->watch, NEVER);
     MHD_suspend_connection(exchange->connection);
+    exchange->request.client = (Client){client_has_left, exchange};
     exchange->errand = (Task){.run = run_errand, .context = exchange};
     pool_run_errand(http->options.net->pool, &exchange->errand);
     return true;

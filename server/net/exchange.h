@@ -26,6 +26,7 @@ struct Http {
 typedef struct {
     Http *http;
     struct MHD_Connection *connection;
+    int socket;
     Watch *watch;
     int64_t started;
     int64_t deadline; /* for the rest of the request */

@@ -54,9 +54,7 @@ static bool rebuild_request(Exchange *exchange, Arrival *arrival) {
 }
 
 static int duplicate_socket(Exchange *exchange) {
-    const union MHD_ConnectionInfo *info =
-        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-    int descriptor = fcntl(info->connect_fd, F_DUPFD_CLOEXEC, 0);
+    int descriptor = fcntl(exchange->socket, F_DUPFD_CLOEXEC, 0);
     if (descriptor < 0) {
         work_fail(&exchange->work, ERROR_TOO_MANY, "There is no room for another viewer: %s.",
                   strerror(errno));

@@ -186,7 +186,7 @@ bool session_execute(Session *session, Work *work, const Batch *batch, Outcome *
     } else if (own.error.code == ERROR_CANCELLED) {
         session_check_open(session, &own);
     }
-    Waiter waiter = {0};
+    Waiter waiter = {.client = batch->client};
     bool waits = started_job && !batch->commands[batch->count - 1].no_wait;
     if (waits) {
         session->waiter = &waiter;

@@ -37,6 +37,7 @@ struct Registry {
 typedef struct {
     bool done, completed;
     const Snapshot *snapshot;
+    Client client;
 } Waiter;
 
 typedef enum {

@@ -43,7 +43,8 @@ void session_end_job(Session *session, bool completed) {
     session_announce(session);
     if (session->waiter) {
         pthread_mutex_lock(&session->lock);
-        *session->waiter = (Waiter){true, completed, snapshot_retain(session->snapshot)};
+        *session->waiter = (Waiter){
+            .done = true, .completed = completed, .snapshot = snapshot_retain(session->snapshot)};
         session->waiter = NULL;
         pthread_cond_broadcast(&session->changed);
         pthread_mutex_unlock(&session->lock);
@@ -200,10 +201,15 @@ static void continue_playing(Session *session, Work *work) {
     }
 }
 
+static bool is_awaited(const Session *session) {
+    const Client *client = session->waiter ? &session->waiter->client : NULL;
+    return client && !(client->has_left && client->has_left(client->context));
+}
+
 static bool is_idle(const Session *session) {
     int64_t limit = session->registry->options.idle_pause;
-    return limit > 0 && session->viewers == 0 && !session->waiter &&
-           clock_now() - session->touched_at > limit;
+    return limit > 0 && session->viewers == 0 && clock_now() - session->touched_at > limit &&
+           !is_awaited(session);
 }
 
 static int64_t next_step_due(const Session *session) {

@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { assertHas, assertProblem, withDaemon } from '../support/client.js';
 import { until } from '../support/daemon.js';
 import { GLIDER, cellsOf } from '../support/life.js';
+import { head, openWire } from '../support/wire.js';
 import { FOREVER, assertRefused, createRestless, untilPaused } from '../support/worlds.js';
 
 const MEBIBYTE = 2 ** 20;
@@ -139,6 +140,25 @@ await withDaemon({ args: ['--idle-pause', '1'] }, async (api) => {
     // The list is no request to any one session, so it keeps none awake.
     await until(async () => (await api.get('sessions')).sessions.every(({ running }) => !running));
     assertHas(await untilPaused(session), { stopped: 'idle' });
+  });
+
+  await test('a long step counts as a call while its client waits, and no longer', async () => {
+    const [awaited, abandoned] = [await createRestless(api), await createRestless(api)];
+    const listed = async ({ id }) => (await api.get('sessions')).sessions.find((it) => it.id === id);
+    const step = awaited.attempt('step', { generations: FOREVER });
+    await until(async () => (await listed(awaited)).job);
+
+    const body = JSON.stringify({ command: 'step', generations: FOREVER });
+    const path = `/api/v1/sessions/${abandoned.id}/commands`;
+    const request = head('POST', path, { 'Content-Length': body.length }) + body;
+    const wire = await openWire(api.daemon, request);
+    await until(async () => (await listed(abandoned)).job);
+    wire.socket.destroy();
+    await until(async () => (await listed(abandoned)).stopped === 'idle');
+
+    assert.ok((await listed(awaited)).job);
+    await awaited.run('pause');
+    assertHas((await step).json, { completed: false, stopped: null });
   });
 
   await test('stopping the daemon answers the requests that wait', async () => {

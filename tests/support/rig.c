@@ -67,7 +67,8 @@ Session *rig_session(Rig *rig, const char *id, Board board, Cells *cells) {
 ErrorCode run_batch(Session *session, Command *commands, size_t count, Outcome *outcome) {
     Work work = test_work();
     Outcome result;
-    session_execute(session, &work, &(Batch){commands, count, ROLE_OWNER, NULL}, &result);
+    session_execute(session, &work,
+                    &(Batch){.commands = commands, .count = count, .role = ROLE_OWNER}, &result);
     for (size_t i = 0; i < count; i++) {
         command_release(&commands[i]);
     }
