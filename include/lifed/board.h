@@ -31,6 +31,8 @@ bool board_equal(const Board *a, const Board *b);
 bool board_is_finite(const Board *board);
 /* Its cells. An unbounded direction spans all coordinates. */
 Region board_region(const Board *board);
+/* The same, but `open` gives the extent along an unbounded direction. */
+Region board_span(const Board *board, Region open);
 
 /* Refuses impossible boards. Brings the others to one form, so that equal ones compare equal. */
 bool board_normalise(Work *work, Board *board);

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "first_session.h"
 #include "lifed/clock.h"
@@ -35,14 +36,10 @@ typedef struct {
     Api *api;
 } Daemon;
 
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
 /* The rest is left for uploads, frames, the libraries and the allocator's own waste. */
 static size_t memory_limit(const Options *options) {
     uint64_t share = machine_memory("") / 5 * 3;
-    uint64_t fallback = share < MOST_MEMORY_BY_DEFAULT ? share : MOST_MEMORY_BY_DEFAULT;
+    uint64_t fallback = MIN(share, MOST_MEMORY_BY_DEFAULT);
     uint64_t limit = options->memory ? (uint64_t)options->memory : fallback;
     return limit < SIZE_MAX ? limit : SIZE_MAX;
 }
@@ -53,7 +50,7 @@ static size_t memory_limit(const Options *options) {
 static void keep_allocator_slack(size_t memory) {
 #ifdef __GLIBC__
     size_t slack = memory / 32 / MALLOC_ARENAS;
-    slack = larger(MEBIBYTE / 8, slack < MOST_SLACK ? slack : MOST_SLACK);
+    slack = MAX(MEBIBYTE / 8, MIN(slack, MOST_SLACK));
     mallopt(M_ARENA_MAX, MALLOC_ARENAS);
     mallopt(M_TOP_PAD, (int)slack);
     mallopt(M_MMAP_THRESHOLD, (int)slack);
@@ -118,8 +115,8 @@ static bool create_net(Daemon *daemon, Work *work) {
         .max_connections = options->max_connections,
         .max_cells = options->max_cells,
         .upload_memory =
-            larger(memory / 16, larger(options->max_upload, options->max_json) + 4 * MEBIBYTE),
-        .picture_memory = larger(memory / 8, 32 * MEBIBYTE),
+            MAX(memory / 16, (size_t)MAX(options->max_upload, options->max_json) + 4 * MEBIBYTE),
+        .picture_memory = MAX(memory / 8, 32 * MEBIBYTE),
         .request_timeout = options->request_timeout * SECOND,
         .log_requests = options->log_requests,
     };

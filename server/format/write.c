@@ -117,20 +117,6 @@ static bool check_states(const Writer *writer, Capacity capacity) {
     return true;
 }
 
-/* The board where it ends, and the cells' bounds where it does not. */
-static Region default_grid(const State *state) {
-    Region grid = cells_bounds(state->now);
-    if (state->board.width) {
-        grid.x = 0;
-        grid.width = state->board.width;
-    }
-    if (state->board.height) {
-        grid.y = 0;
-        grid.height = state->board.height;
-    }
-    return grid;
-}
-
 bool pattern_write(Work *work, const State *state, const WriteOptions *options, Buffer *out) {
     const Region *region = options->region;
     Cells *cells = region ? cells_clip(work, state->now, *region) : cells_retain(state->now);
@@ -138,7 +124,7 @@ bool pattern_write(Work *work, const State *state, const WriteOptions *options, 
                      .state = state,
                      .format = format_info(options->format),
                      .cells = cells,
-                     .grid = region ? *region : default_grid(state),
+                     .grid = region ? *region : board_span(&state->board, cells_bounds(state->now)),
                      .golly_dx = -(state->board.width / 2),
                      .golly_dy = -(state->board.height / 2),
                      .out = out,

@@ -33,8 +33,8 @@ bool board_is_finite(const Board *board) {
     return board->width > 0 && board->height > 0;
 }
 
-Region board_region(const Board *board) {
-    Region region = REGION_EVERYWHERE;
+Region board_span(const Board *board, Region open) {
+    Region region = open;
     if (board->width) {
         region.x = 0;
         region.width = board->width;
@@ -44,6 +44,10 @@ Region board_region(const Board *board) {
         region.height = board->height;
     }
     return region;
+}
+
+Region board_region(const Board *board) {
+    return board_span(board, REGION_EVERYWHERE);
 }
 
 static const char *fault_in_shifts(const Board *board) {

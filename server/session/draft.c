@@ -71,13 +71,7 @@ static void restart(Draft *draft, Work *work, const Command *command, const Stat
 
 /* The command's region, or else the board, with `open` along any direction that has no end. */
 static Region choose_region(const Command *command, const Board *board, Region open) {
-    Region region = command->region;
-    if (!command->has_region) {
-        region.x = board->width ? 0 : open.x;
-        region.width = board->width ? board->width : open.width;
-        region.y = board->height ? 0 : open.y;
-        region.height = board->height ? board->height : open.height;
-    }
+    Region region = command->has_region ? command->region : board_span(board, open);
     /* Once round a torus covers it. */
     if (board->edges == EDGES_TORUS) {
         region.width = MIN(region.width, board_region(board).width);

@@ -166,6 +166,10 @@ void session_count_onlooker(Session *session, int change) {
     session->onlookers += change;
 }
 
+bool session_is_watched(const Session *session) {
+    return session->viewers + session->onlookers > 0;
+}
+
 void session_count_next_watcher(Session *session, int change) {
     if (atomic_fetch_add(&session->next_watchers, change) == 0) {
         pthread_mutex_lock(&session->lock);

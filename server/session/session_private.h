@@ -110,6 +110,8 @@ bool session_enter(Session *session, Work *work, bool urgent);
 bool session_check_open(const Session *session, Work *work);
 /* Ends the caller's turn, and queues the next slice if one is wanted. */
 void session_leave(Session *session);
+/* Whether any stream, counted as a viewer or not, gets its frames. */
+bool session_is_watched(const Session *session);
 
 /* snapshot.c */
 

@@ -88,7 +88,7 @@ void session_publish(Session *session) {
     pthread_mutex_unlock(&session->lock);
     snapshot_release(previous);
 
-    if (session->viewers + session->onlookers > 0) {
+    if (session_is_watched(session)) {
         pthread_rwlock_rdlock(&registry->observer_lock);
         if (registry->observer) {
             registry->observer(registry->observer_context, session, &fresh->snapshot);

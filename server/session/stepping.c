@@ -56,7 +56,7 @@ static int64_t frame_period(const Session *session) {
 }
 
 static void pace_progress(Session *session, int64_t cost) {
-    bool watched = session->viewers + session->onlookers > 0;
+    bool watched = session_is_watched(session);
     int64_t now = clock_now();
     session->pace.show = now + cost * (watched ? WATCHED_SHOW_RATIO : UNWATCHED_SHOW_RATIO);
 }
