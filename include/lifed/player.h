@@ -20,12 +20,25 @@ void player_destroy(Player *player);
 void player_place(Player *player, Position position, const State *state);
 /* Frees the engine, and with it any progress not yet shown. The next move makes one of `kind`. */
 void player_reset_engine(Player *player, EngineKind kind);
+bool player_has_engine(const Player *player);
 
 /*
  * Moves towards `target` until it arrives or `yield_at` passes, and returns whether it arrived.
  * On failure it shows the furthest whole state that it can.
  */
 bool player_move(Player *player, Work *work, History *history, Position target, int64_t yield_at);
+
+/*
+ * A move that ran out of memory may still fit without the shown state and the checkpoints. A
+ * retreat gives those up: the player shows an anchor, and keeps no state on its way until the
+ * retreat is ended. It clears the Work's error, or returns false and changes nothing.
+ */
+bool player_retreat(Player *player, Work *work, History *history, Position target);
+bool player_can_retreat(const Player *player, const Work *work, const History *history,
+                        Position target);
+bool player_is_retreating(const Player *player);
+void player_end_retreat(Player *player);
+
 /* How far the move has got. */
 Position player_progress(const Player *player);
 /* The population there, once it has arrived. */

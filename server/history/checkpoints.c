@@ -34,11 +34,21 @@ static void remove_at(CheckpointList *list, size_t index) {
     memmove(removed, removed + 1, following * sizeof *removed);
 }
 
-void checkpoints_free(CheckpointList *list) {
+static void remove_all(CheckpointList *list) {
     while (list->count > 0) {
         remove_at(list, list->count - 1);
     }
+}
+
+void checkpoints_free(CheckpointList *list) {
+    remove_all(list);
     budget_free(list->items);
+}
+
+void checkpoints_drop_all(History *history) {
+    remove_all(&history->spread);
+    remove_all(&history->near);
+    history->spacing = 0;
 }
 
 static void prune(const History *history, CheckpointList *list, Position end) {
@@ -158,8 +168,8 @@ void checkpoints_add_near(History *history, Work *work, Position position, const
     }
 }
 
-static bool improves(const History *history, const Checkpoint *candidate, const Checkpoint *best,
-                     Position target) {
+bool checkpoint_improves(const History *history, const Checkpoint *candidate,
+                         const Checkpoint *best, Position target) {
     Position position = candidate->position;
     return position_before(best->position, position) && !position_before(target, position) &&
            (candidate->has_marks ||
@@ -170,13 +180,13 @@ Checkpoint checkpoints_origin(const History *history, Position target) {
     const Entry *anchor = history_anchor(history, target);
     Checkpoint best = {entry_position(anchor), *anchor->anchor, true, 0, 0};
     for (size_t i = count_through(history, target); i-- > 0;) {
-        if (improves(history, &history->spread.items[i], &best, target)) {
+        if (checkpoint_improves(history, &history->spread.items[i], &best, target)) {
             best = history->spread.items[i];
             break;
         }
     }
     for (size_t i = 0; i < history->near.count; i++) {
-        if (improves(history, &history->near.items[i], &best, target)) {
+        if (checkpoint_improves(history, &history->near.items[i], &best, target)) {
             best = history->near.items[i];
         }
     }

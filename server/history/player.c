@@ -18,6 +18,19 @@ enum {
  * So going back step by step replays a few steps each time, and not the whole stretch again. */
 static const int64_t TRAIL[] = {512, 64, 8};
 
+/* Each is tried when the one before it runs out of memory. */
+typedef enum {
+    RETREAT_NONE,
+    RETREAT_NEAR,     /* from the nearest state at hand */
+    RETREAT_ANCHOR,   /* from an anchor, which takes no memory of its own */
+    RETREAT_HOPELESS, /* an ordinary move, which ends as near the target as fits */
+} Retreat;
+
+/* A new generation is shown only while this part of the memory in use is free as well. */
+enum {
+    WAY_BACK_SHARE = 8
+};
+
 struct Player {
     Position shown_at;
     State shown;
@@ -29,6 +42,7 @@ struct Player {
     Position loaded_at, progress;
 
     bool leaves_trail;
+    Retreat retreat;
     Position effort_from;
     int64_t effort, show_cost;
 };
@@ -71,6 +85,10 @@ void player_reset_engine(Player *player, EngineKind kind) {
     fall_back(player);
 }
 
+bool player_has_engine(const Player *player) {
+    return player->engine != NULL;
+}
+
 Position player_progress(const Player *player) {
     return player->progress;
 }
@@ -96,18 +114,33 @@ double player_population(Player *player, Work *work) {
                             : engine_population(player->engine, work);
 }
 
+static bool was_reached(const History *history, Position position) {
+    Position anchor = entry_position(history_anchor(history, position));
+    return position.generation <= history_summary(history, anchor).last;
+}
+
+/* A replay may need a little more memory than the first visit did, so that one leaves some. */
+static bool check_way_back(const Player *player, Work *work, const History *history) {
+    return budget_available(work->budget) >= budget_used(work->budget) / WAY_BACK_SHARE ||
+           was_reached(history, player->progress) || work_fail_memory(work);
+}
+
 bool player_show(Player *player, Work *work, History *history) {
     if (is_shown(player)) {
         return work_ok(work);
     }
-    int64_t start = clock_now();
-    State state = state_retain(&player->world);
     /* An engine that has not left its checkpoint has no marks to give. */
-    if (position_equal(player->progress, player->loaded_at) ||
-        !engine_read(player->engine, work, &state, true)) {
-        state_release(&state);
+    if (position_equal(player->progress, player->loaded_at)) {
         fall_back(player);
         return work_ok(work);
+    }
+    int64_t start = clock_now();
+    State state = state_retain(&player->world);
+    if (!engine_read(player->engine, work, &state, true) ||
+        !check_way_back(player, work, history)) {
+        state_release(&state);
+        player_reset_engine(player, player->kind);
+        return false;
     }
     state_replace(&player->shown, state);
     player->shown_at = player->progress;
@@ -135,6 +168,14 @@ static bool load(Player *player, Work *work, Position position, const State *sta
     return true;
 }
 
+static void set_out_from(Player *player, Work *work, const Checkpoint *origin) {
+    if (origin->has_marks) {
+        player_place(player, origin->position, &origin->state);
+    } else {
+        load(player, work, origin->position, &origin->state);
+    }
+}
+
 static void choose_start(Player *player, Work *work, History *history, Position target) {
     if (position_equal(target, player->shown_at) && !is_shown(player)) {
         fall_back(player);
@@ -149,11 +190,7 @@ static void choose_start(Player *player, Work *work, History *history, Position 
         player->leaves_trail = true;
         checkpoints_add_near(history, work, player->shown_at, &player->shown);
     }
-    if (origin.has_marks) {
-        player_place(player, origin.position, &origin.state);
-    } else {
-        load(player, work, origin.position, &origin.state);
-    }
+    set_out_from(player, work, &origin);
     state_release(&origin.state);
 }
 
@@ -170,7 +207,8 @@ static void account(Player *player, Work *work, History *history, int64_t start)
         player->effort = 0;
     }
     player->effort += clock_now() - start;
-    if (work_ok(work) && player->effort >= checkpoint_effort(player, history) &&
+    if (work_ok(work) && !player_is_retreating(player) &&
+        player->effort >= checkpoint_effort(player, history) &&
         player_show(player, work, history)) {
         history_add_checkpoint(history, work, player->shown_at, &player->shown, player->effort);
         player->effort = 0;
@@ -253,4 +291,44 @@ bool player_move(Player *player, Work *work, History *history, Position target, 
         player_reset_engine(player, player->kind);
     }
     return work_ok(work);
+}
+
+bool player_can_retreat(const Player *player, const Work *work, const History *history,
+                        Position target) {
+    /* With no room for even an engine's copy of the cells, others hold the memory. */
+    Work measuring = {.budget = work->budget};
+    return was_reached(history, target) && player->retreat != RETREAT_HOPELESS &&
+           cells_size(&measuring, player->shown.now) <= budget_available(work->budget) &&
+           work_ok(&measuring);
+}
+
+bool player_retreat(Player *player, Work *work, History *history, Position target) {
+    if (!player_can_retreat(player, work, history, target)) {
+        return false;
+    }
+    work_recover(work);
+    Checkpoint origin = checkpoints_origin(history, target);
+    Checkpoint shown = {.position = player->shown_at, .state = player->shown};
+    shown.state.before = NULL;
+    origin = checkpoint_improves(history, &shown, &origin, target) ? shown : origin;
+    state_retain(&origin.state);
+
+    checkpoints_drop_all(history);
+    const Entry *anchor = history_anchor(history, target);
+    player_place(player, entry_position(anchor), anchor->anchor);
+    player->leaves_trail = false;
+    if (++player->retreat == RETREAT_NEAR) {
+        set_out_from(player, work, &origin);
+        work_recover(work); /* the anchor will do */
+    }
+    state_release(&origin.state);
+    return true;
+}
+
+bool player_is_retreating(const Player *player) {
+    return player->retreat == RETREAT_NEAR || player->retreat == RETREAT_ANCHOR;
+}
+
+void player_end_retreat(Player *player) {
+    player->retreat = RETREAT_NONE;
 }

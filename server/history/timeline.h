@@ -48,7 +48,11 @@ bool checkpoints_copy(Work *work, CheckpointList *to, const CheckpointList *from
 void checkpoints_free(CheckpointList *list);
 /* Drops those that the history no longer holds, or that lie after `end`. */
 void checkpoints_prune(History *history, Position end);
+void checkpoints_drop_all(History *history);
 void checkpoints_add_near(History *history, Work *work, Position position, const State *state);
+/* Whether `target` can be reached from `candidate`, and with less replay than from `best`. */
+bool checkpoint_improves(const History *history, const Checkpoint *candidate,
+                         const Checkpoint *best, Position target);
 /* The latest checkpoint or anchor from which `target` can be reached, borrowed. */
 Checkpoint checkpoints_origin(const History *history, Position target);
 /* Where the latest spread checkpoint or anchor at or before a position lies. */

@@ -156,6 +156,21 @@ static bool transact(Session *session, Work *work, const Batch *batch, Outcome *
     return starts_job;
 }
 
+/* An engine at rest is only a cache, so it makes way for a batch that needs its memory. */
+static bool transact_in_room(Session *session, Work *work, const Batch *batch, Outcome *outcome) {
+    bool had_engine = player_has_engine(session->player);
+    bool started_job = transact(session, work, batch, outcome);
+    if (work->error.code != ERROR_MEMORY) {
+        return started_job;
+    }
+    player_reset_engine(session->player, session->record.settings.engine);
+    if (!had_engine) {
+        return false;
+    }
+    work_recover(work);
+    return transact_in_room(session, work, batch, outcome);
+}
+
 static void await_job(Session *session, const Waiter *waiter, Outcome *outcome) {
     pthread_mutex_lock(&session->lock);
     while (!waiter->done) {
@@ -180,10 +195,8 @@ bool session_execute(Session *session, Work *work, const Batch *batch, Outcome *
     work_recover(&own);
 
     bool started_job = session_check_open(session, &own) && check_batch(session, &own, batch) &&
-                       transact(session, &own, batch, outcome);
-    if (own.error.code == ERROR_MEMORY) {
-        player_reset_engine(session->player, session->record.settings.engine);
-    } else if (own.error.code == ERROR_CANCELLED) {
+                       transact_in_room(session, &own, batch, outcome);
+    if (own.error.code == ERROR_CANCELLED) {
         session_check_open(session, &own);
     }
     Waiter waiter = {.client = batch->client};

@@ -80,10 +80,10 @@ static void resume(Session *session, Work *work, int64_t deadline) {
     /* A move that was under way has no claim on start-up's time. */
     int64_t yield_at = record->moving ? clock_now() + SLICE : deadline;
     bool arrived = player_move(session->player, work, history, record->position, yield_at);
+    arrived = player_show(session->player, work, history) && arrived;
     if (work->error.code == ERROR_MEMORY) {
         work_recover(work); /* the job tries again, or pauses with the reason */
     }
-    player_show(session->player, work, history);
     history_note_population(history, player_position(session->player),
                             cells_population(player_state(session->player)->now));
     record->moving = !arrived;

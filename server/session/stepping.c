@@ -40,6 +40,7 @@ void session_start_job(Session *session, JobKind kind, int64_t from, int64_t to)
 void session_end_job(Session *session, bool completed) {
     session->job_kind = JOB_NONE;
     session->job = (Job){0};
+    player_end_retreat(session->player);
     session_announce(session);
     if (session->waiter) {
         pthread_mutex_lock(&session->lock);
@@ -97,7 +98,8 @@ static void halt_on_failure(Session *session, const Work *work) {
 /* Publishes in the middle of a long move or frame, as often as that is cheap. */
 static void show_progress(Session *session, Work *work, int64_t interval) {
     int64_t start = clock_now();
-    bool may_show = start >= MAX(session->pace.show, session->pace.publish + interval);
+    bool may_show = !player_is_retreating(session->player) &&
+                    start >= MAX(session->pace.show, session->pace.publish + interval);
     if (may_show) {
         player_show(session->player, work, session->history);
     }
@@ -133,6 +135,10 @@ static void continue_move(Session *session, Work *work) {
         session->record.moving = false;
         session_save(session);
         session_end_job(session, true);
+    }
+    if (work->error.code == ERROR_MEMORY &&
+        player_retreat(session->player, work, session->history, session->record.position)) {
+        session_publish(session); /* the last snapshot held the state that was given up */
     }
 }
 
@@ -214,7 +220,9 @@ static bool is_idle(const Session *session) {
 
 static int64_t next_step_due(const Session *session) {
     if (session->job_kind == JOB_MOVE) {
-        return session->pace.sliced;
+        /* A state on its way to the store holds the memory that a retreat is after. */
+        bool waits = player_is_retreating(session->player) && session->storing_checkpoint;
+        return waits ? clock_now() + SLICE : session->pace.sliced;
     }
     if (!session->record.running || session->job_kind == JOB_AGES) {
         return NEVER;
@@ -270,7 +278,9 @@ void session_run_slice(Session *session) {
     }
     if (session->unsaved && clock_now() >= session->pace.save) {
         Work work = session_work(session);
-        player_show(session->player, &work, session->history);
+        if (!player_is_retreating(session->player)) {
+            player_show(session->player, &work, session->history);
+        }
         session_save(session);
         session->pace.save = clock_now() + SAVE_INTERVAL;
     }

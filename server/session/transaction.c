@@ -148,26 +148,40 @@ static Position find_target(Transaction *transaction, const Command *command) {
     }
 }
 
+/* If a move is paused before it shows anything, it should at least be in the right run. */
+static void enter_run(Transaction *transaction, Position target) {
+    const History *history = transaction->history;
+    if (history_summary(history, target).run != history_summary(history, here(transaction)).run) {
+        const Entry *anchor = history_anchor(history, target);
+        player_place(transaction->session->player, entry_position(anchor), anchor->anchor);
+    }
+}
+
 /* Goes as far as a first slice gets, and leaves the rest to a job. */
 static void travel(Transaction *transaction, const Command *command) {
     Work *work = transaction->work;
     Player *player = transaction->session->player;
     History *history = transaction->history;
-    transaction->departure = here(transaction).generation;
+    Position from = here(transaction);
+    transaction->departure = from.generation;
     Position target = find_target(transaction, command);
     stop_playing(transaction);
     if (!work_ok(work)) {
         return;
     }
     transaction->moved = true;
-    /* If the move is paused before it shows anything, it should at least be in the right run. */
-    if (history_summary(history, target).run != history_summary(history, here(transaction)).run) {
-        const Entry *anchor = history_anchor(history, target);
-        player_place(player, entry_position(anchor), anchor->anchor);
-    }
+    enter_run(transaction, target);
     bool arrived = !command->no_wait &&
                    player_move(player, work, history, target, clock_now() + FIRST_SLICE) &&
                    player_show(player, work, history);
+    /* A job can let go of the present state for more room, which a transaction cannot. */
+    if (work->error.code == ERROR_MEMORY) {
+        player_place(player, from, &transaction->draft.state);
+        if (player_can_retreat(player, work, history, target)) {
+            work_recover(work);
+            enter_run(transaction, target);
+        }
+    }
     transaction->record.moving = !arrived;
     transaction->record.position = target;
 }

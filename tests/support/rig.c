@@ -21,7 +21,7 @@ void rig_open(Rig *rig, bool durable) {
     ck_assert(!durable || mkdtemp(rig->folder));
     options->data = rig->folder;
     options->pool = pool_create(&work, 2);
-    options->budget = budget_create(work.budget, SIZE_MAX);
+    options->budget = budget_create(work.budget, rig->memory ? rig->memory : SIZE_MAX);
     options->max_sessions = options->max_sessions ? options->max_sessions : 16;
     options->session_memory = options->session_memory ? options->session_memory : (size_t)1 << 30;
     rig_start(rig);

@@ -6,6 +6,7 @@
 
 typedef struct {
     RegistryOptions options;
+    size_t memory; /* of all sessions together; 0 is no limit */
     Registry *registry;
     char folder[64];
 } Rig;

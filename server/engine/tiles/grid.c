@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "lifed/random.h"
 #include "rim.h"
@@ -13,6 +14,7 @@ enum {
     /* A growing grid takes a quarter more tiles at a time, within these. */
     SLAB_MIN_TILES = 4,
     SLAB_MAX_TILES = 1024,
+    SLAB_MAX_SHARE = 16, /* one part in this many of the memory left */
     HUGE_PAGE_SIZE = 2 << 20,
 };
 
@@ -125,14 +127,15 @@ bool grid_reserve(Grid *grid, Work *work, double count) {
     double lacking = count - (double)grid->spare_count;
     if (lacking > 0) {
         double bytes = lacking * (double)grid_tile_bytes(grid);
-        if (bytes > GRID_MAX_BYTES || bytes > (double)budget_available(work->budget)) {
+        size_t available = budget_available(work->budget);
+        if (bytes > GRID_MAX_BYTES || bytes > (double)available) {
             return work_fail(work, ERROR_MEMORY,
                              "This world is too large for the tiles engine: it needs %.0f MiB "
                              "more memory, which is over the limit.",
                              bytes / (1 << 20) + 0.5);
         }
-        size_t usual = grid->all.count / 4 + SLAB_MIN_TILES;
-        usual = usual < SLAB_MAX_TILES ? usual : SLAB_MAX_TILES;
+        size_t usual = MIN(grid->all.count / 4 + SLAB_MIN_TILES, SLAB_MAX_TILES);
+        usual = MIN(usual, available / SLAB_MAX_SHARE / grid_tile_bytes(grid));
         if (!add_slab(grid, work, lacking > (double)usual ? (size_t)lacking : usual)) {
             return false;
         }

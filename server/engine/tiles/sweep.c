@@ -42,14 +42,28 @@ static bool surround(Grid *grid, Work *work, Tile *tile, bool further) {
     return true;
 }
 
-/* Gives up on a scattered world, where this would multiply the tiles. */
+static bool has_vacancy(const Grid *grid, const Tile *tile) {
+    for (int d = 0; d < NEAR_COUNT; d++) {
+        if (tile->near[d] == grid->vacant->cells) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Gives up on a scattered world, where this would multiply the tiles, and where tiles made ahead of
+ * need would take the memory for reading the world. */
 static bool surround_changes(Grid *grid, Work *work) {
     size_t most = SWEEP_SPARSENESS * grid->changed.count;
+    size_t affordable =
+        (grid->all.count + budget_available(work->budget) / grid_tile_bytes(grid)) / 2;
     for (size_t i = 0; i < grid->changed.count; i++) {
         Tile *tile = grid->changed.tiles[i];
         fetch_header(&grid->changed, i);
         if (!tile->surrounded) {
-            if (grid->all.count > most || !surround(grid, work, tile, true)) {
+            if (grid->all.count > most ||
+                (grid->all.count > affordable && has_vacancy(grid, tile)) ||
+                !surround(grid, work, tile, true)) {
                 return false;
             }
             tile->surrounded = true;

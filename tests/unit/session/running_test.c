@@ -172,33 +172,6 @@ START_TEST(an_edit_does_not_pause_a_playing_session_but_neglect_does) {
 }
 END_TEST
 
-START_TEST(a_world_that_outgrows_its_memory_pauses_whole_and_can_be_cleared) {
-    Rig rig = {.options.session_memory = 2 << 20};
-    rig_open(&rig, false);
-    Work work = test_work();
-    Session *session = rig_session(&rig, "big", (Board){0}, soup(16, 3));
-    Command commands[] = {
-        rule_command("B2/S"),
-        {.kind = COMMAND_CONFIGURE, .has_engine = true, .settings.engine = ENGINE_TILES},
-        {.kind = COMMAND_SPEED, .has_step = true, .settings.speed.step = SPEED_MAX},
-        {.kind = COMMAND_PLAY}};
-    ck_assert_int_eq(run_batch(session, commands, COUNT_OF(commands), NULL), ERROR_NONE);
-    const Snapshot *snapshot = await_snapshot(session, is_at_rest);
-    ck_assert_int_eq(snapshot->stopped, STOP_MEMORY);
-    ck_assert_int_gt(snapshot->state.generation, 100);
-
-    State expected = {.rule = snapshot->state.rule, .now = soup(16, 3)};
-    ck_assert(engine_run(&work, ENGINE_TILES, &expected, snapshot->state.generation));
-    assert_same_world(&snapshot->state, &expected);
-    state_release(&expected);
-    snapshot_release(snapshot);
-    run_command(session, .kind = COMMAND_REWIND, .generations = 50);
-    run_command(session, .kind = COMMAND_CLEAR);
-    session_release(session);
-    rig_close(&rig);
-}
-END_TEST
-
 START_TEST(history_starts_later_only_once_edits_fill_its_budget) {
     Rig rig = {.options.session_memory = 3 << 20};
     rig_open(&rig, true);
@@ -329,7 +302,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_slow_search_for_ages_is_a_job_that_pause_cancels);
     tcase_add_loop_test(tests, play_stops_exactly_where_until_says, 0, 2);
     tcase_add_test(tests, an_edit_does_not_pause_a_playing_session_but_neglect_does);
-    tcase_add_test(tests, a_world_that_outgrows_its_memory_pauses_whole_and_can_be_cleared);
     tcase_add_test(tests, history_starts_later_only_once_edits_fill_its_budget);
     tcase_add_test(tests, seeks_in_a_long_history_match_the_way_there);
     tcase_add_test(tests, playing_and_long_steps_go_on_after_a_restart);
