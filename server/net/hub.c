@@ -8,7 +8,7 @@
 #include "lifed/thread.h"
 
 enum {
-    GOODBYE_MICROSECONDS = 300000, /* for viewers to take the close at a stop */
+    GOODBYE_MICROSECONDS = 1000000, /* for viewers to take the close at a stop */
     /* Left alone, the kernel would queue megabytes of stale frames for a stalled viewer. */
     MAX_UNSENT_BYTES = 16 << 10,
     MAX_SEND = 1 << 20,

@@ -134,7 +134,9 @@ for (const signal of ['SIGTERM', 'SIGINT']) {
     const room = await createRoom(daemon, { board: { width: 512, height: 512 }, rule: 'B2/S' });
     await room.command('random', { seed: 1 });
     const views = [{}, { scale: 1 }, { encoding: 'json' }, { layer: 'next' }];
-    const watchers = await Promise.all(views.map((view) => room.watch(view)));
+    await Promise.all(views.map((view) => room.watch(view)));
+    // Its frames are small, so its socket has room for the close however far behind it reads.
+    const light = await room.watch({ x: 0, y: 0, width: 8, height: 8 });
     const stalled = await room.watch({ encoding: 'json' });
     stalled.socket.pause();
     await openWire(daemon, head('PUT', '/api/v1/sessions/main/cells', { 'Content-Length': 9 }));
@@ -147,11 +149,11 @@ for (const signal of ['SIGTERM', 'SIGINT']) {
       }
     };
     const askers = Promise.allSettled([1, 2, 3].map(keepAsking));
-    await watchers[0].frame((frame) => frame.generation > 0);
+    await light.frame((frame) => frame.generation > 0);
 
     await daemon.stop(signal);
     assert.equal((await long).completed, false);
-    assert.equal(await watchers[0].closed(), 1001);
+    assert.equal(await light.closed(), 1001);
     stalled.socket.terminate();
     await askers;
   });
