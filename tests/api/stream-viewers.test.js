@@ -23,7 +23,7 @@ describe('viewers', () => {
     return watcher;
   }
 
-  test('the session comes on joining, and after each command in order', async () => {
+  test('the session comes on joining, and after each command in order, ahead of a later pong', async () => {
     const room = await createRoom(daemon);
     const watcher = await room.watch();
     assert.deepEqual((await watcher.message('session')).session, await room.call('GET', ''));
@@ -31,7 +31,7 @@ describe('viewers', () => {
     for (const fps of speeds) {
       await room.command('speed', { fps });
     }
-    await watcher.message('session', ({ session }) => session.speed.fps === speeds.at(-1));
+    await watcher.roundTrip();
     const told = watcher.ofType('session').map(({ session }) => session.speed.fps);
     assert.deepEqual(told, [30, ...speeds]);
     assert.equal(watcher.frames.length, 1);
