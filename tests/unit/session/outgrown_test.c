@@ -23,21 +23,35 @@ static State growing_world(void) {
     return state;
 }
 
-/* Plays until the memory is spent. */
-static Session *outgrown_session(Rig *rig, EngineKind engine, int64_t step) {
+static Session *growing_session(Rig *rig, EngineKind engine) {
     Work work = test_work();
     State state = growing_world();
     Session *session =
         registry_create(rig->registry, &work, &(SessionSpec){.id = "s", .state = &state});
     state_release(&state);
     run_command(session, .kind = COMMAND_CONFIGURE, .has_engine = true, .settings.engine = engine);
+    run_command(session, .kind = COMMAND_STEP, .generations = 30);
+    return session;
+}
+
+/* Plays until the memory is spent. */
+static Session *outgrown_session(Rig *rig, EngineKind engine, int64_t step) {
+    Session *session = growing_session(rig, engine);
     run_command(session, .kind = COMMAND_SPEED, .has_step = true, .has_fps = true,
                 .settings.speed = {FPS_MAX, step});
-    run_command(session, .kind = COMMAND_STEP, .generations = 30);
     run_command(session, .kind = COMMAND_PLAY);
     const Snapshot *snapshot = await_snapshot(session, is_at_rest);
     ck_assert_int_eq(snapshot->stopped, STOP_MEMORY);
     snapshot_release(snapshot);
+    return session;
+}
+
+static Session *reopen(Rig *rig, Session *session) {
+    session_release(session);
+    rig_stop(rig);
+    rig_start(rig);
+    session = registry_find(rig->registry, "s");
+    ck_assert_ptr_nonnull(session);
     return session;
 }
 
@@ -80,11 +94,7 @@ START_TEST(a_world_that_outgrew_its_memory_goes_back_and_forth_and_reopens) {
     run_command(session, .kind = COMMAND_SEEK, .generation = generation);
     assert_rests_on(session, &last);
 
-    session_release(session);
-    rig_stop(&rig);
-    rig_start(&rig);
-    session = registry_find(rig.registry, "s");
-    ck_assert_ptr_nonnull(session);
+    session = reopen(&rig, session);
     assert_rests_on(session, &last);
     run_command(session, .kind = COMMAND_CLEAR);
     run_command(session, .kind = COMMAND_UNDO);
@@ -103,13 +113,9 @@ START_TEST(a_world_that_no_longer_fits_reopens_as_far_on_as_it_can) {
     rig_open(&rig, true);
     Session *session = outgrown_session(&rig, ENGINE_TILES, 30);
     int64_t generation = generation_of(session);
-    session_release(session);
-    rig_stop(&rig);
     rig.options.session_memory = LEAST_LIMIT;
-    rig_start(&rig);
+    session = reopen(&rig, session);
 
-    session = registry_find(rig.registry, "s");
-    ck_assert_ptr_nonnull(session);
     const Snapshot *snapshot = await_snapshot(session, is_at_rest);
     ck_assert_int_eq(snapshot->stopped, STOP_MEMORY);
     ck_assert_int_lt(snapshot->state.generation, generation);
@@ -124,9 +130,12 @@ START_TEST(a_world_that_no_longer_fits_reopens_as_far_on_as_it_can) {
 END_TEST
 
 START_TEST(a_rewind_changes_nothing_while_others_hold_the_memory) {
-    Rig rig = {.memory = 4 * LEAST_LIMIT, .options.session_memory = LEAST_LIMIT};
-    rig_open(&rig, false);
-    Session *session = outgrown_session(&rig, ENGINE_TILES, 30);
+    Rig rig = {.memory = 4 * LEAST_LIMIT};
+    rig_open(&rig, true);
+    Session *session = growing_session(&rig, ENGINE_TILES);
+    run_command(session, .kind = COMMAND_STEP, .generations = 100);
+    /* Reopened, it has no engine or errand that could still give memory back. */
+    session = reopen(&rig, session);
     const Snapshot *before = session_snapshot(session);
     /* It leaves enough for a request's own bookkeeping. */
     void *others = budget_alloc(rig.options.budget, budget_available(rig.options.budget) - 30000);
