@@ -38,6 +38,17 @@ static int remove_path(const char *path, const struct stat *status, int type, st
     return remove(path);
 }
 
+Session *rig_reopen(Rig *rig, Session *session) {
+    char id[ID_SIZE];
+    snprintf(id, sizeof id, "%s", session_id(session));
+    session_release(session);
+    rig_stop(rig);
+    rig_start(rig);
+    session = registry_find(rig->registry, id);
+    ck_assert_ptr_nonnull(session);
+    return session;
+}
+
 void rig_close(Rig *rig) {
     if (rig->registry) {
         rig_stop(rig);

@@ -16,6 +16,8 @@ void rig_open(Rig *rig, bool durable);
 /* Stops the registry cleanly, and leaves the folder to be looked at or opened again. */
 void rig_stop(Rig *rig);
 void rig_start(Rig *rig);
+/* Releases the session, restarts the registry, and returns the session as it was stored. */
+Session *rig_reopen(Rig *rig, Session *session);
 void rig_close(Rig *rig);
 /* The path of the store's file. */
 const char *rig_database(const Rig *rig, char path[128]);

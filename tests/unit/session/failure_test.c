@@ -89,10 +89,7 @@ START_TEST(a_command_that_meets_a_fault_changes_nothing) {
         ck_assert_int_eq(run_batch(twin, &copy, 1, &outcome), ERROR_NONE);
         assert_matches(session, outcome.snapshot);
 
-        session_release(session);
-        rig_stop(&rig);
-        rig_start(&rig);
-        session = registry_find(rig.registry, "s");
+        session = rig_reopen(&rig, session);
         assert_matches(session, outcome.snapshot);
         snapshot_release(outcome.snapshot);
     }

@@ -287,18 +287,13 @@ static void assert_session(Session *session, Model *model) {
 /* Goes on with a fork, or after a restart of the daemon, either of which must change nothing. */
 static Session *carry_over(Rig *rig, Session *session, Model *model) {
     Work work = test_work();
-    char id[ID_SIZE];
     if (pick(model, 2)) {
         Session *fork = registry_fork(rig->registry, &work, session, NULL, NULL);
         ck_assert(fork && registry_delete(rig->registry, &work, session));
         session_release(session);
         return fork;
     }
-    memcpy(id, session_id(session), sizeof id);
-    session_release(session);
-    rig_stop(rig);
-    rig_start(rig);
-    return registry_find(rig->registry, id);
+    return rig_reopen(rig, session);
 }
 
 START_TEST(any_sequence_of_commands_agrees_with_the_model) {

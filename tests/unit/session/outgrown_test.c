@@ -46,15 +46,6 @@ static Session *outgrown_session(Rig *rig, EngineKind engine, int64_t step) {
     return session;
 }
 
-static Session *reopen(Rig *rig, Session *session) {
-    session_release(session);
-    rig_stop(rig);
-    rig_start(rig);
-    session = registry_find(rig->registry, "s");
-    ck_assert_ptr_nonnull(session);
-    return session;
-}
-
 static int64_t generation_of(Session *session) {
     const Snapshot *snapshot = session_snapshot(session);
     int64_t generation = snapshot->state.generation;
@@ -94,7 +85,7 @@ START_TEST(a_world_that_outgrew_its_memory_goes_back_and_forth_and_reopens) {
     run_command(session, .kind = COMMAND_SEEK, .generation = generation);
     assert_rests_on(session, &last);
 
-    session = reopen(&rig, session);
+    session = rig_reopen(&rig, session);
     assert_rests_on(session, &last);
     run_command(session, .kind = COMMAND_CLEAR);
     run_command(session, .kind = COMMAND_UNDO);
@@ -114,7 +105,7 @@ START_TEST(a_world_that_no_longer_fits_reopens_as_far_on_as_it_can) {
     Session *session = outgrown_session(&rig, ENGINE_TILES, 30);
     int64_t generation = generation_of(session);
     rig.options.session_memory = LEAST_LIMIT;
-    session = reopen(&rig, session);
+    session = rig_reopen(&rig, session);
 
     const Snapshot *snapshot = await_snapshot(session, is_at_rest);
     ck_assert_int_eq(snapshot->stopped, STOP_MEMORY);
@@ -135,7 +126,7 @@ START_TEST(a_rewind_changes_nothing_while_others_hold_the_memory) {
     Session *session = growing_session(&rig, ENGINE_TILES);
     run_command(session, .kind = COMMAND_STEP, .generations = 100);
     /* Reopened, it has no engine or errand that could still give memory back. */
-    session = reopen(&rig, session);
+    session = rig_reopen(&rig, session);
     const Snapshot *before = session_snapshot(session);
     /* It leaves enough for a request's own bookkeeping. */
     void *others = budget_alloc(rig.options.budget, budget_available(rig.options.budget) - 30000);

@@ -191,10 +191,7 @@ START_TEST(history_starts_later_only_once_edits_fill_its_budget) {
         seen[i] = cells_translate(&work, outcome.snapshot->state.before, 1, 0);
         snapshot_release(outcome.snapshot);
     }
-    session_release(session);
-    rig_stop(&rig);
-    rig_start(&rig);
-    session = registry_find(rig.registry, "full");
+    session = rig_reopen(&rig, session);
 
     ck_assert_int_eq(try_command(session, .kind = COMMAND_REMOVE_SURVIVORS, .min_age = EDITS),
                      ERROR_INVALID);
